@@ -1,0 +1,26 @@
+# Enables CUDA where there is a compiler, for the card in this machine or else for sm_90.
+if(LADDER_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    message(STATUS "Ladder: no nvcc, so only the CPU variants and the reports are built")
+    set(LADDER_CUDA OFF)
+    unset(CMAKE_CUDA_COMPILER CACHE) # Look again next time.
+  endif()
+endif()
+
+if(LADDER_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE cards RESULT_VARIABLE failed ERROR_QUIET)
+    string(REPLACE "." "" cards "${cards}")
+    string(REGEX MATCHALL "[0-9]+" cards "${cards}")
+    list(REMOVE_DUPLICATES cards)
+    if(failed OR NOT cards)
+      set(cards 90)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${cards}" CACHE STRING "The GPU architectures to compile for")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED GLOBAL)
+endif()

@@ -1,0 +1,64 @@
+# ladder_add_study(name sources...) makes the program `name`, with all of Ladder's commands for the
+# problems and variants in `sources`. Without nvcc, the .cu files among them are left out.
+function(ladder_add_study name)
+  set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}_build_info.cpp)
+  add_executable(${name} ${stamp})
+  _ladder_add_sources(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE Ladder::harness)
+
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  set(flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
+  if(LADDER_CPU_ARCH)
+    string(APPEND flags " -march=${LADDER_CPU_ARCH}")
+  endif()
+  if(CMAKE_CUDA_COMPILER_LOADED)
+    list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
+    string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
+    string(APPEND flags ", nvcc ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}"
+           " -lineinfo for architecture ${architectures}")
+  endif()
+  # Runs at every build, so that results name the commit they came from.
+  add_custom_target(
+    ${name}_build_info
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${stamp}
+            "-DCOMPILER=${compiler}" "-DFLAGS=${flags}"
+            -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/BuildInfo.cmake
+    BYPRODUCTS ${stamp}
+    VERBATIM)
+  add_dependencies(${name} ${name}_build_info)
+endfunction()
+
+# ladder_add_problem(name) makes the object library ladder_<name> from every source in the current
+# folder and the problem's reference. Objects, because nothing refers to a registration.
+function(ladder_add_problem name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+  file(GLOB reference CONFIGURE_DEPENDS ${Ladder_SOURCE_DIR}/reference/${name}*.cpp)
+  add_library(ladder_${name} OBJECT)
+  _ladder_add_sources(ladder_${name} ${sources} ${reference})
+  target_include_directories(ladder_${name} PUBLIC ${Ladder_SOURCE_DIR})
+  target_link_libraries(ladder_${name} PUBLIC Ladder::core fmt::fmt)
+  ladder_warnings(ladder_${name})
+endfunction()
+
+function(_ladder_add_sources target)
+  set(sources ${ARGN})
+  if(NOT CMAKE_CUDA_COMPILER_LOADED)
+    list(FILTER sources EXCLUDE REGEX "\\.cu$")
+  endif()
+  target_sources(${target} PRIVATE ${sources})
+  # Line information lets Nsight show source; it does not change the code.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo -Xcompiler=-fopenmp>)
+  if(LADDER_CPU_ARCH)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-march=${LADDER_CPU_ARCH}>)
+  endif()
+endfunction()
+
+function(ladder_warnings target)
+  # Declarations name only the fields that differ from their defaults.
+  set(host -Wall -Wextra -Wno-missing-field-initializers)
+  list(JOIN host "," host_through_nvcc)
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host}>"
+                         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_through_nvcc}>")
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${LADDER_WERROR})
+endfunction()

@@ -1,0 +1,88 @@
+// Checked calls and owned resources for variants.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "ladder/variant.hpp"
+#include "ladder/view.hpp"
+
+namespace ladder {
+
+inline constexpr int kWarpSize = 32;
+inline constexpr unsigned kFullWarp = 0xffffffff;
+
+/// Throws if a call failed. Ladder itself checks for launch errors after each launch.
+void check(cudaError_t status, const char* file = __builtin_FILE(), int line = __builtin_LINE());
+
+/// The blocks that cover `items`, and at least one. Throws Unsupported past the grid's limit.
+unsigned blocks_for(std::int64_t items, std::int64_t items_per_block);
+
+/// Throws Unsupported, with the sizes, when the card has no room.
+void* allocate_device_bytes(std::size_t bytes);
+
+/// Owns a CUDA handle. A failed release has nowhere to go, and shows in the next checked call.
+template <auto release>
+struct Releaser {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    release(handle);
+  }
+};
+template <class Pointee, auto release>
+using Owned = std::unique_ptr<Pointee, Releaser<release>>;
+
+using OwnedStream = Owned<CUstream_st, cudaStreamDestroy>;
+using OwnedEvent = Owned<CUevent_st, cudaEventDestroy>;
+
+OwnedStream make_stream(unsigned flags = cudaStreamNonBlocking);
+OwnedEvent make_event(unsigned flags = cudaEventDefault);
+
+template <class T>
+class DeviceBuffer {
+ public:
+  DeviceBuffer() = default;
+
+  /// The elements start uninitialised.
+  explicit DeviceBuffer(std::int64_t size)
+      : data_(static_cast<T*>(allocate_device_bytes(size * sizeof(T)))), size_(size) {}
+
+  explicit DeviceBuffer(View<const T> host) : DeviceBuffer(host.size) {
+    check(cudaMemcpy(data(), host.data, bytes(), cudaMemcpyHostToDevice));
+    check(cudaStreamSynchronize(nullptr));  // A pageable copy may return before it has landed.
+  }
+
+  explicit DeviceBuffer(const std::vector<T>& host)
+      : DeviceBuffer(View<const T>{host.data(), static_cast<std::int64_t>(host.size())}) {}
+
+  T* data() const { return data_.get(); }
+  std::int64_t size() const { return size_; }
+  std::size_t bytes() const { return size_ * sizeof(T); }
+
+ private:
+  Owned<T, cudaFree> data_;
+  std::int64_t size_ = 0;
+};
+
+/// Page-locked host memory, which kernels can also address directly.
+template <class T>
+class PinnedBuffer {
+ public:
+  explicit PinnedBuffer(std::int64_t size) {
+    void* data = nullptr;
+    check(cudaHostAlloc(&data, size * sizeof(T), cudaHostAllocMapped));
+    data_.reset(static_cast<T*>(data));
+  }
+
+  T* data() const { return data_.get(); }
+
+ private:
+  Owned<T, cudaFreeHost> data_;
+};
+
+}  // namespace ladder

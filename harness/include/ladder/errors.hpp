@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace ladder {
+
+/// Bad usage, a bad file or a mistake in a study's declaration. The command exits with status 2.
+struct InputError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Thrown by a variant's prepare phase when it cannot serve a shape or a card. The row is skipped.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace ladder

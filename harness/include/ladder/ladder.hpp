@@ -1,0 +1,9 @@
+// All that a study needs.
+#pragma once
+
+#include "ladder/problem.hpp"
+#include "ladder/variant.hpp"
+
+#ifdef __CUDACC__
+#include "ladder/cuda.cuh"
+#endif

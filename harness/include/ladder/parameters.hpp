@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <map>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace ladder {
+
+/// Triples are in x, y, z order.
+using Integers = std::array<std::int64_t, 3>;
+using Reals = std::array<double, 3>;
+using Value = std::variant<std::int64_t, double, std::string, Integers, Reals>;
+
+/// The text that `--set` would take for this value.
+std::string to_string(const Value& value);
+
+/// A setting of a problem, or a knob of a variant. Its default fixes its type.
+struct Parameter {
+  std::string name;
+  Value value;
+  std::string help = {};
+  std::vector<std::string> choices = {};
+  double minimum = -std::numeric_limits<double>::infinity();
+  double maximum = std::numeric_limits<double>::infinity();
+  /// It only steers the generation of inputs, so it does not apply to a user's files.
+  bool generator_only = false;
+
+  /// Throws InputError if `text` is not a valid value.
+  Value parse(const std::string& text) const;
+};
+
+/// Values by name. The getters throw InputError for an unknown name or another type.
+class Parameters {
+ public:
+  Parameters() = default;
+  Parameters(std::initializer_list<std::pair<const std::string, Value>> values) : values_(values) {}
+
+  std::int64_t integer(const std::string& name) const;
+  double real(const std::string& name) const;
+  const std::string& text(const std::string& name) const;
+  Integers integers(const std::string& name) const;
+  Reals reals(const std::string& name) const;
+
+  const Value& at(const std::string& name) const;
+  bool contains(const std::string& name) const { return values_.count(name) > 0; }
+  void set(const std::string& name, Value value) { values_[name] = std::move(value); }
+  auto begin() const { return values_.begin(); }
+  auto end() const { return values_.end(); }
+
+ private:
+  std::map<std::string, Value> values_;
+};
+
+}  // namespace ladder

@@ -1,0 +1,150 @@
+// The declaration of a problem: its arrays, parameters, cases, answers and check.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "ladder/array.hpp"
+#include "ladder/parameters.hpp"
+#include "ladder/random.hpp"
+
+namespace ladder {
+
+/// One axis of an array: a constant, an integer parameter ("n") or a part of a triple ("grid.z").
+using Extent = std::variant<std::int64_t, std::string>;
+
+/// One set of inputs with its parameters.
+struct Instance {
+  Parameters parameters;
+  Arrays inputs;
+  std::uint64_t seed = 1;
+  /// The parameters that the user or the case set, as opposed to defaults.
+  std::set<std::string> given;
+  /// The files that the inputs came from; empty for a generated case.
+  std::map<std::string, std::filesystem::path> files;
+};
+
+struct Input {
+  std::string name;
+  /// A file of another type is converted to the last of these.
+  std::vector<Type> types;
+  /// A file sets the parameters named here; two files must agree on them.
+  std::vector<Extent> shape;
+  /// Known at prepare time, never perturbed, and left out of the total clock.
+  bool fixed = false;
+  bool optional = false;
+  /// Reads a file in place of read_npy. Parameters put into `found` apply unless the user set them.
+  std::function<Array(const std::filesystem::path& file, Parameters& found)> read = {};
+};
+
+struct OutputFormat {
+  /// In lower case, with its dot: ".csv", ".nii.gz".
+  std::string extension;
+  /// `file` has that extension. Ladder renames it into place once it is whole.
+  std::function<void(const std::filesystem::path& file, const Array&, const Instance&)> write;
+};
+
+struct Output {
+  std::string name;
+  Type type;
+  std::vector<Extent> shape;
+  /// Starts as the input of the same name, and is restored before each launch.
+  bool in_place = false;
+  /// Besides ".npy".
+  std::vector<OutputFormat> formats = {};
+};
+
+enum class Clock { wall, device, total };
+
+struct Case {
+  std::string name;
+  Parameters parameters;
+  /// Runs under --quick and without a GPU. The first case always does.
+  bool quick = false;
+  /// The clock of the case's ratios.
+  Clock clock = Clock::wall;
+};
+
+/// Passes when error <= tolerance, which NaN never is.
+struct Comparison {
+  double error = 0;
+  double tolerance = 0;
+  /// Where the outputs are worst; shown when they fail.
+  std::string detail = {};
+
+  bool passed() const { return error <= tolerance; }
+};
+
+/// An element passes when |output - answer| <= absolute + relative * |answer|.
+struct Tolerance {
+  double absolute = 1e-6;
+  double relative = 1e-5;
+};
+
+/// A fast double-precision stand-in for a reference that would take more than a few seconds.
+struct Oracle {
+  std::function<bool(const Instance&)> applies;
+  std::function<Arrays(const Instance&)> solve;
+  /// Holds the oracle's answers to the plain reference on sampled outputs.
+  std::function<Comparison(const Instance&, const Arrays& answers, Random&)> audit;
+};
+
+/// The useful work of one launch, for the rate and the budget.
+struct Work {
+  double amount = 0;
+  std::string unit = "element";
+  /// Compulsory traffic. Left negative, each input counts once and each output once.
+  double bytes_read = -1;
+  double bytes_written = -1;
+};
+
+struct Problem {
+  std::string name;
+  std::string summary = {};
+  std::vector<Parameter> parameters = {};
+  std::vector<Input> inputs = {};
+  /// The first is the main one, which `solve --out FILE` writes.
+  std::vector<Output> outputs = {};
+  /// From small to large.
+  std::vector<Case> cases = {};
+
+  /// Fills `inputs` from `parameters` and `seed`. Default: uniform in [-1, 1), or 0 to 99.
+  std::function<void(Instance&)> generate = {};
+  /// Runs on generated inputs and on files. Refuses bad ones with InputError, fills in defaults
+  /// and sets derived parameters, which the outputs' shapes may name.
+  std::function<void(Instance&)> settle = {};
+  /// Changes the inputs that are not fixed, keeping shapes and validity, so that the answer
+  /// changes. They are the instance's own copies. Default: scales elements by 0.75 to 1.
+  std::function<void(Instance&, Random&)> perturb = {};
+
+  /// The answers, by output name, in any type; they may hold more arrays for `compare`.
+  std::function<Arrays(const Instance&)> reference = {};
+  /// Or the name of the variant whose outputs are the answers.
+  std::string trusted_variant = {};
+  Oracle oracle = {};
+
+  Tolerance tolerance = {};
+  /// Replaces the element-wise check. It must look at every output.
+  std::function<Comparison(const Instance&, const Arrays& outputs, const Arrays& answers)> compare =
+      {};
+
+  /// Default: the elements of the main output.
+  std::function<Work(const Instance&)> work = {};
+
+  /// Small shapes for `ladder check`. Default: sizes of 1, primes, and one off a power of two.
+  std::vector<Parameters> awkward_shapes = {};
+  std::function<Parameters(Random&)> random_shape = {};
+};
+
+/// Registers a problem: define one at namespace scope.
+struct AddProblem {
+  explicit AddProblem(Problem problem);
+};
+
+}  // namespace ladder

@@ -1,0 +1,175 @@
+// A variant: how it describes itself, its two phases and its registration.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "ladder/call.hpp"
+#include "ladder/errors.hpp"
+#include "ladder/parameters.hpp"
+
+struct CUstream_st;
+
+namespace ladder {
+
+/// A cudaStream_t, named without the CUDA headers. CPU variants ignore it.
+using Stream = CUstream_st*;
+
+struct Card {
+  std::string name;
+  /// 90 for sm_90.
+  int capability = 0;
+  int multiprocessors = 0;
+  std::size_t l2_bytes = 0;
+  /// The most that a block can opt in to.
+  std::size_t shared_bytes_per_block = 0;
+  std::size_t memory_bytes = 0;
+};
+
+/// What the prepare phase knows besides the problem's arguments.
+struct Setup {
+  /// Unnamed where there is no GPU.
+  Card card;
+  /// The variant's own launch parameters, after --set and --sweep.
+  Parameters knobs;
+  /// The caller waits on host memory: `solve`, or a case on the total clock.
+  bool host_to_host = false;
+  /// Set only by `solve`. A long launch may report the fraction that it has done.
+  std::function<void(double)> progress;
+};
+
+enum class Place {
+  /// The views point to device memory.
+  gpu,
+  /// The views point to pageable host memory, and the variant does its own copies.
+  gpu_from_host,
+  /// The views point to host memory, and no GPU is needed.
+  cpu,
+};
+
+enum class Kind {
+  step,
+  /// Someone else's library.
+  peer,
+  /// Known to be wrong but worth timing. It enters no speedup and does not fail the run.
+  demonstration,
+};
+
+struct Flops {
+  double fp32 = 0;
+  double fp64 = 0;
+};
+
+struct VariantInfo {
+  std::string name;
+  /// The variant that this one changes; empty for the foot of a ladder.
+  std::string parent = {};
+  /// The one thing that it changes, in a line.
+  std::string change = {};
+  std::vector<std::string> techniques = {};
+  Place place = Place::gpu;
+  Kind kind = Kind::step;
+  /// Launch parameters that --set and --sweep can change; read them from Setup::knobs.
+  std::vector<Parameter> knobs = {};
+  /// Its own arithmetic, for its share of the card's ceiling.
+  std::function<Flops(const Parameters&)> flops = {};
+  /// What its time is proportional to, if that is not the problem's work. The budget scales by it.
+  std::function<double(const Parameters&)> cost = {};
+};
+
+/// What a prepare phase may decide about its launch.
+struct LaunchTraits {
+  /// Shown in the table, such as the variant that `best` picked.
+  std::string note;
+  /// Overrides VariantInfo::place.
+  std::optional<Place> place;
+  /// The outputs are complete on return, so it is timed and checked without a device sync.
+  bool returns_when_done = false;
+};
+
+/// The timed phase. Made from any callable (const Args&, Stream), which may own move-only buffers.
+template <class Args>
+class Launcher {
+ public:
+  template <class Launch, class = std::enable_if_t<!std::is_same_v<Launch, Launcher>>>
+  Launcher(Launch launch)  // NOLINT(google-explicit-constructor): prepare returns a lambda
+      : launch_([owner = std::make_shared<Launch>(std::move(launch))](
+                    const Args& args, Stream stream) { (*owner)(args, stream); }) {}
+
+  void operator()(const Args& args, Stream stream) const { launch_(args, stream); }
+
+  Launcher noting(std::string note) const {
+    Launcher noted = *this;
+    noted.traits.note = std::move(note);
+    return noted;
+  }
+
+  LaunchTraits traits;
+
+ private:
+  std::function<void(const Args&, Stream)> launch_;
+};
+
+/// A Launcher with its argument type erased.
+struct Prepared {
+  std::function<std::function<void(Stream)>(const Call&)> bind;
+  LaunchTraits traits;
+};
+
+struct Variant {
+  VariantInfo info;
+  std::string problem;
+  /// Variants are listed in the order of their files' names.
+  std::string file;
+  std::function<Prepared(const Call&, const Setup&)> prepare;
+};
+
+void add_variant(Variant variant);
+
+/// Registers a variant: define one at namespace scope. `Args` is the problem's argument struct,
+/// with `static constexpr auto problem = "name"` and `static Args bind(const Call&)`.
+template <class Args>
+struct AddVariant {
+  /// In `shapes` every view has its size, but only fixed inputs have data, in host memory.
+  using Prepare = Launcher<Args> (*)(const Args& shapes, const Setup&);
+  using Launch = void (*)(const Args&, Stream);
+
+  AddVariant(VariantInfo info, Prepare prepare, const char* file = __builtin_FILE()) {
+    add_variant({std::move(info), Args::problem, file, [=](const Call& call, const Setup& setup) {
+                   return erased(prepare(Args::bind(call), setup));
+                 }});
+  }
+
+  /// For a variant with nothing to prepare.
+  AddVariant(VariantInfo info, Launch launch, const char* file = __builtin_FILE()) {
+    add_variant({std::move(info), Args::problem, file, [=](const Call& call, const Setup&) {
+                   Args::bind(call);  // A wrong array type shows here, not in a launch.
+                   return erased(launch);
+                 }});
+  }
+
+ private:
+  static Prepared erased(const Launcher<Args>& launcher) {
+    const auto bind = [launcher](const Call& call) -> std::function<void(Stream)> {
+      return [launcher, args = Args::bind(call)](Stream stream) { launcher(args, stream); };
+    };
+    return {bind, launcher.traits};
+  }
+};
+
+/// An NVTX range in the domain "ladder", for naming the phases of a launch.
+class Range {
+ public:
+  explicit Range(const char* name);
+  ~Range();
+  Range(const Range&) = delete;
+  Range& operator=(const Range&) = delete;
+};
+
+}  // namespace ladder

@@ -1,0 +1,26 @@
+ladder_dependency(GTest 1.12 https://github.com/google/googletest v1.15.2)
+
+# Unit tests: every *_test file of the harness and of the problems being built.
+add_executable(ladder_tests)
+target_link_libraries(ladder_tests PRIVATE ladder_internals GTest::gmock GTest::gtest_main)
+ladder_warnings(ladder_tests)
+add_test(NAME unit COMMAND ladder_tests)
+
+# The built-in problems together with wrong variants, all of which Ladder must catch.
+ladder_add_study(ladder_planted)
+ladder_warnings(ladder_planted)
+
+foreach(folder harness ${LADDER_PROBLEMS})
+  file(GLOB unit_tests CONFIGURE_DEPENDS ${folder}/*_test.cpp ${folder}/*_test.cu)
+  file(GLOB planted CONFIGURE_DEPENDS ${folder}/planted/*.cpp ${folder}/planted/*.cu)
+  _ladder_add_sources(ladder_tests ${unit_tests})
+  _ladder_add_sources(ladder_planted ${planted})
+endforeach()
+foreach(problem IN LISTS LADDER_PROBLEMS)
+  target_link_libraries(ladder_tests PRIVATE ladder_${problem})
+  target_link_libraries(ladder_planted PRIVATE ladder_${problem})
+endforeach()
+
+# A study that is declared wrongly, in the way that its environment asks for.
+ladder_add_study(ladder_mistaken harness/mistaken_study.cpp)
+ladder_warnings(ladder_mistaken)

@@ -1,0 +1,30 @@
+// `warp_reduction` fits in a second kernel, which costs a launch and fetches the neighbours from
+// DRAM again. Here the warp fits its plane while that is still in cache. Watch: DRAM bytes.
+#include "variants/peak/warp_search.cuh"
+
+namespace peak {
+namespace {
+
+constexpr int kBlock = 128;
+
+__global__ void search_and_fit(Args args) {
+  const std::int64_t p = thread_index() / kWarpSize;
+  const int lane = threadIdx.x % kWarpSize;
+  if (p >= args.count) return;
+  const Candidate best = reduce_lanes(scan(args.plane(p), lane, args.plane_size(), kWarpSize));
+  if (lane == 0) args.peaks[p] = fit(args, p, best.at);
+}
+
+void launch(const Args& args, Stream stream) {
+  if (args.given) return fit_given(args, stream);
+  search_and_fit<<<ladder::blocks_for(args.count, kBlock / kWarpSize), kBlock, 0, stream>>>(args);
+}
+
+const AddVariant variant({.name = "fused_fit",
+                          .parent = "warp_reduction",
+                          .change = "the searching warp does the fit",
+                          .techniques = {"fusion"}},
+                         launch);
+
+}  // namespace
+}  // namespace peak
