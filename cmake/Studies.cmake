@@ -57,6 +57,10 @@ endfunction()
 function(ladder_warnings target)
   # Declarations name only the fields that differ from their defaults.
   set(host -Wall -Wextra -Wno-missing-field-initializers)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # GCC 12 raises these falsely, inside std::string.
+    list(APPEND host -Wno-restrict -Wno-maybe-uninitialized)
+  endif()
   list(JOIN host "," host_through_nvcc)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host}>"
                          "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_through_nvcc}>")

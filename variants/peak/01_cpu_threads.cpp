@@ -59,7 +59,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
 #pragma omp for
       for (std::int64_t i = 0; i < args.count * pieces; ++i) {
         const int first = static_cast<int>(i % pieces) * kPiece;
-        found[i] = search(args.plane(i / pieces), first, std::min(first + kPiece, args.plane_size()));
+        found[i] =
+            search(args.plane(i / pieces), first, std::min(first + kPiece, args.plane_size()));
       }
 #pragma omp for
       for (std::int64_t p = 0; p < args.count; ++p) {

@@ -50,7 +50,8 @@ const AddVariant variant({.name = "lane_groups",
 }  // namespace
 
 Launcher lane_groups(const Args& shapes, int lanes) {
-  const auto busy_lanes = static_cast<unsigned>(ladder::ceil_div(shapes.plane_size(), kElementsInFlight));
+  const auto busy_lanes =
+      static_cast<unsigned>(ladder::ceil_div(shapes.plane_size(), kElementsInFlight));
   return with_lanes(lanes > 0 ? lanes : static_cast<int>(std::bit_ceil(busy_lanes)));
 }
 

@@ -16,11 +16,12 @@ void fit_candidates(const Args& args, const Candidate* candidates, int per_plane
 template <class Search>
 Launcher search_then_fit(const Args& shapes, Search search, int per_plane = 1) {
   if (shapes.given) return fit_given;
-  return [search, per_plane, candidates = ladder::DeviceBuffer<Candidate>(shapes.count * per_plane)](
-             const Args& args, Stream stream) {
-    search(args, candidates.data(), stream);
-    fit_candidates(args, candidates.data(), per_plane, stream);
-  };
+  return
+      [search, per_plane, candidates = ladder::DeviceBuffer<Candidate>(shapes.count * per_plane)](
+          const Args& args, Stream stream) {
+        search(args, candidates.data(), stream);
+        fit_candidates(args, candidates.data(), per_plane, stream);
+      };
 }
 
 /// This thread's number in the grid.

@@ -162,8 +162,9 @@ const ladder::AddProblem problem({
                     .help = "whether to mix in NaN, infinities, zeros and huge values",
                     .choices = {"plain", "extreme"},
                     .generator_only = true}},
-    .inputs = {{.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}},
-               {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}},
+    .inputs =
+        {{.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}},
+         {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}},
     .outputs = {{.name = "peaks",
                  .type = type_of<float>,
                  .shape = {"n", kColumns},

@@ -35,13 +35,13 @@ struct Card {
 /// What the prepare phase knows besides the problem's arguments.
 struct Setup {
   /// Unnamed where there is no GPU.
-  Card card;
+  Card card = {};
   /// The variant's own launch parameters, after --set and --sweep.
-  Parameters knobs;
+  Parameters knobs = {};
   /// The caller waits on host memory: `solve`, or a case on the total clock.
   bool host_to_host = false;
   /// Set only by `solve`. A long launch may report the fraction that it has done.
-  std::function<void(double)> progress;
+  std::function<void(double)> progress = {};
 };
 
 enum class Place {

@@ -1,0 +1,1 @@
+ladder_add_study(axpy axpy.cpp kernels.cu)

@@ -1,0 +1,96 @@
+#include "check/arena.hpp"
+
+#include <cstring>
+
+#include "core/instance.hpp"
+
+namespace ladder {
+
+Arena::Arena(Memory& memory, const Problem& problem, const Instance& instance,
+             std::size_t guard_bytes)
+    : memory_(memory),
+      problem_(problem),
+      guard_bytes_(guard_bytes),
+      call_(shapes_call(problem, instance)) {
+  for (const auto& [name, array] : instance.inputs) inputs_[name] = allocate(array.bytes());
+  for (auto& [name, slot] : call_.inputs) {
+    if (slot.present) slot.data = inputs_.at(name).data;
+  }
+  for (auto& [name, slot] : call_.outputs) {
+    outputs_[name] = allocate(slot.size * slot.type.bytes);
+    slot.data = outputs_[name].data;
+  }
+}
+
+Arena::Buffer Arena::allocate(std::size_t bytes) {
+  const Bytes allocation = memory_.allocate(bytes + 2 * guard_bytes_);
+  return {allocation, allocation.get() + guard_bytes_, bytes};
+}
+
+void Arena::poison_guards(const Buffer& buffer) {
+  memory_.fill(buffer.data - guard_bytes_, poison_, guard_bytes_);
+  memory_.fill(buffer.data + buffer.bytes, poison_, guard_bytes_);
+}
+
+void Arena::load(const Instance& instance, std::byte poison) {
+  poison_ = poison;
+  for (auto& [name, buffer] : inputs_) {
+    memory_.copy(buffer.data, instance.inputs.at(name).data(), buffer.bytes);
+    buffer.loaded_digest = memory_.digest(buffer.data, buffer.bytes);
+    poison_guards(buffer);
+  }
+  for (const auto& [name, buffer] : outputs_) poison_guards(buffer);
+}
+
+void Arena::reset_outputs() {
+  for (const Output& output : problem_.outputs) {
+    const Buffer& buffer = outputs_.at(output.name);
+    if (output.in_place) {
+      memory_.copy(buffer.data, inputs_.at(output.name).data, buffer.bytes);
+    } else {
+      memory_.fill(buffer.data, poison_, buffer.bytes);
+    }
+  }
+}
+
+void Arena::read_outputs(const Arrays& outputs) const {
+  for (const auto& [name, buffer] : outputs_) {
+    memory_.copy(outputs.at(name).data(), buffer.data, buffer.bytes);
+  }
+}
+
+std::uint64_t Arena::digest_outputs() const {
+  std::uint64_t digest = 0;
+  for (const auto& [name, buffer] : outputs_) {
+    digest = scramble(digest) + memory_.digest(buffer.data, buffer.bytes);
+  }
+  return digest;
+}
+
+std::optional<std::string> Arena::find_overrun(const Buffer& buffer,
+                                               const std::string& what) const {
+  if (guard_bytes_ == 0) return {};
+  std::vector<std::byte> band(guard_bytes_);
+  const auto damaged = [&](const std::byte* start) {
+    memory_.copy(band.data(), start, guard_bytes_);
+    return band[0] != poison_ || std::memcmp(band.data(), band.data() + 1, guard_bytes_ - 1) != 0;
+  };
+  if (damaged(buffer.data - guard_bytes_)) return "it wrote out of bounds, before " + what;
+  if (damaged(buffer.data + buffer.bytes)) return "it wrote out of bounds, after " + what;
+  return {};
+}
+
+std::optional<std::string> Arena::find_damage() const {
+  for (const auto& [name, buffer] : outputs_) {
+    if (auto overrun = find_overrun(buffer, "output '" + name + "'")) return overrun;
+  }
+  for (const auto& [name, buffer] : inputs_) {
+    if (auto overrun = find_overrun(buffer, "input '" + name + "'")) return overrun;
+    if (memory_.digest(buffer.data, buffer.bytes) != buffer.loaded_digest) {
+      return "it changed input '" + name + "'";
+    }
+  }
+  return {};
+}
+
+}  // namespace ladder

@@ -1,0 +1,42 @@
+#include "cli/case_runner.hpp"
+
+#include "worker/supervisor.hpp"
+
+namespace ladder {
+
+CaseRunner::CaseRunner(const Options& options, const std::vector<Selection>& selections)
+    : options_(options) {
+  for (const Selection& selection : selections) total_ += selection.points.size();
+}
+
+std::vector<Row> CaseRunner::run(Task task, const Selection& selection, const Point& point) {
+  const Request& request = point.request;
+  const std::string subject =
+      request.problem + "/" + request.case_name + sweep_suffix(point.swept_parameters);
+  const Supervision supervision{.on_stage = [&](std::size_t, const std::string& doing) {
+    progress_.show(static_cast<double>(done_) / static_cast<double>(total_), subject, doing);
+  }};
+  Job job{.entries = selection.entries,
+          .cold = options_.cache == "cold",
+          .budget_seconds = options_.budget_seconds};
+
+  // The budget needs a smaller case to go by. If none is selected, the first is tried in passing.
+  const std::string& smallest = selection.problem->cases.front().name;
+  const bool is_smallest = request.case_name == smallest && request.settings.empty();
+  if (!history_by_problem_.contains(request.problem) && !is_smallest) {
+    job.requests = {{.problem = request.problem, .case_name = smallest}};
+    history_by_problem_[request.problem] = supervise(job, supervision).history;
+  }
+
+  job.task = task;
+  job.requests = {request};
+  job.swept_parameters = point.swept_parameters;
+  job.history = history_by_problem_[request.problem];
+  Outcome outcome = supervise(job, supervision);
+  history_by_problem_[request.problem] = outcome.history;
+  ++done_;
+  progress_.clear();
+  return outcome.rows.front();
+}
+
+}  // namespace ladder

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "cli/progress.hpp"
+#include "cli/selection.hpp"
+
+namespace ladder {
+
+/// Runs selected cases one worker at a time, carrying from each to the next how long launches took.
+class CaseRunner {
+ public:
+  CaseRunner(const Options& options, const std::vector<Selection>& selections);
+
+  std::vector<Row> run(Task task, const Selection& selection, const Point& point);
+
+ private:
+  const Options& options_;
+  std::size_t total_ = 0;
+  std::size_t done_ = 0;
+  std::map<std::string, History> history_by_problem_;
+  Progress progress_;
+};
+
+}  // namespace ladder

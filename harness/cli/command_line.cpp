@@ -1,0 +1,232 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <filesystem>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "core/registry.hpp"
+#include "io/interrupt.hpp"
+#include "worker/worker.hpp"
+
+namespace ladder {
+namespace {
+
+/// Accepts what Ladder's own parameters would, and passes it on in plain digits.
+CLI::Validator valid(const Parameter& parameter) {
+  const auto check = [parameter](std::string& text) -> std::string {
+    try {
+      text = to_string(parameter.parse(text));
+      return "";
+    } catch (const InputError& error) {
+      return error.what();
+    }
+  };
+  return {check, ""};
+}
+
+class CommandLine {
+ public:
+  explicit CommandLine(const std::string& program)
+      : app_("Checks, times and reports ladders of kernel variants.", program) {
+    app_.require_subcommand(0, 1);
+    add_list();
+    add_run();
+    add_check();
+    add_solve();
+    add_inputs();
+    add_report();
+    add_compare();
+    add_profile();
+    add("worker", "", [](const Options& options) { return run_worker(options.out); })
+        ->group("")
+        ->add_option("job", options_.out)
+        ->required();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? kExitFine : kExitBadInput;
+    }
+    if (chosen_ != nullptr) return chosen_(options_);
+    std::cerr << app_.help();
+    return kExitBadInput;
+  }
+
+ private:
+  using Command = int (*)(const Options&);
+
+  CLI::App* add(const char* name, const char* help, Command command) {
+    return app_.add_subcommand(name, help)->callback([this, command] { chosen_ = command; });
+  }
+
+  /// An option that may repeat, and takes one value each time.
+  static CLI::Option* repeated(CLI::App* command, const char* name,
+                               std::vector<std::string>& values, const char* form,
+                               const char* help) {
+    return command->add_option(name, values, help)->allow_extra_args(false)->type_name(form);
+  }
+
+  void add_one_problem(CLI::App* command) {
+    command->add_option("problem", options_.problems, "The problem")->required()->expected(1);
+  }
+
+  void add_data_options(CLI::App* command) {
+    repeated(command, "--set", options_.settings, "KEY=VALUE", "Set a parameter or a knob");
+    repeated(command, "--in", options_.inputs, "NAME=FILE", "Take an input from a file");
+  }
+
+  void add_case_options(CLI::App* command) {
+    repeated(command, "--case", options_.cases, "GLOB", "Select cases");
+    add_data_options(command);
+    command->add_option("--seed", options_.seed, "Seed of the inputs and of the order of rounds")
+        ->capture_default_str()
+        ->transform(valid({.name = "seed", .value = 0, .minimum = 0}));
+  }
+
+  void add_selectors(CLI::App* command) {
+    repeated(command, "--variant", options_.variants, "GLOB", "Select variants");
+    add_case_options(command);
+  }
+
+  void add_budget(CLI::App* command) {
+    command->add_option("--budget", options_.budget_seconds, "Seconds that one launch may take")
+        ->capture_default_str()
+        ->transform(valid({.name = "budget", .value = 0.0, .minimum = 1e-9}));
+  }
+
+  void add_cache(CLI::App* command) {
+    command->add_option("--cache", options_.cache, "The state of L2 before a GPU launch")
+        ->capture_default_str()
+        ->check(CLI::IsMember({"cold", "warm"}));
+  }
+
+  void add_clock(CLI::App* command) {
+    command->add_option("--clock", options_.report.ladders.clock, "Default: each case's own")
+        ->check(CLI::IsMember({"wall", "device", "total"}));
+  }
+
+  void add_list() {
+    CLI::App* command = add("list", "Show the problems, cases and variants", list_command);
+    command->add_option("problems", options_.problems, "Default: all");
+    command->add_flag("--json", options_.json, "As JSON");
+  }
+
+  void add_run() {
+    CLI::App* command = add("run", "Check and time variants, and print the tables", run_command);
+    command->add_option("problems", options_.problems, "Default: all");
+    add_selectors(command);
+    repeated(command, "--sweep", options_.sweeps, "KEY=A:B:C", "Run each of a list of values");
+    command->add_flag("--quick", options_.quick, "Only the smallest cases");
+    add_cache(command);
+    add_budget(command);
+    command->add_option("--out", options_.out, "The results file")->type_name("FILE");
+  }
+
+  void add_check() {
+    CLI::App* command = add("check", "Check variants on awkward and random shapes", check_command);
+    command->add_option("problems", options_.problems, "Default: all");
+    add_selectors(command);
+    add_budget(command);
+    CLI::Option* sanitize = command->add_flag(
+        "--sanitize", options_.sanitize, "Also under compute-sanitizer's memcheck and racecheck");
+    repeated(command, "--output", options_.outputs, "NAME=FILE", "Check another program's output")
+        ->excludes(sanitize);
+    command->add_flag("--json", options_.json, "The verdict on --output, as JSON")
+        ->needs("--output");
+  }
+
+  void add_solve() {
+    CLI::App* command = add("solve", "Solve a problem for your files", solve_command);
+    add_one_problem(command);
+    add_data_options(command);
+    repeated(command, "--variant", options_.variants, "NAME", "Default: best, else cpu_threads");
+    repeated(command, "--out", options_.outputs, "[NAME=]FILE", "Write an output")->required();
+  }
+
+  void add_inputs() {
+    CLI::App* command = add("inputs", "Write a case's inputs for another program", inputs_command);
+    add_one_problem(command);
+    add_case_options(command);
+    command->add_option("--out", options_.out, "The folder")->type_name("FOLDER")->required();
+  }
+
+  void add_report() {
+    CLI::App* command = add("report", "Make tables from results files", report_command);
+    command->add_option("files", options_.files, "Results files, which are merged")->required();
+    command->add_option("--format", options_.report.format)
+        ->capture_default_str()
+        ->check(CLI::IsMember(kFormats));
+    command->add_option("--layout", options_.report.layout)
+        ->capture_default_str()
+        ->check(CLI::IsMember(kLayouts));
+    command->add_option("--baseline", options_.report.ladders.baseline, "Default: naive")
+        ->type_name("VARIANT");
+    add_clock(command);
+    repeated(command, "--problem", options_.problems, "GLOB", "Select problems");
+    repeated(command, "--case", options_.cases, "GLOB", "Select cases");
+    repeated(command, "--variant", options_.variants, "GLOB", "Select variants");
+  }
+
+  void add_compare() {
+    CLI::App* command =
+        add("compare", "Compare two runs, and fail on a regression", compare_command);
+    command->add_option("files", options_.files, "The old results file, then the new")
+        ->required()
+        ->expected(2);
+    command->add_option("--format", options_.report.format)
+        ->capture_default_str()
+        ->check(CLI::IsMember({"text", "md"}));
+    add_clock(command);
+  }
+
+  void add_profile() {
+    CLI::App* command = add("profile", "Run Nsight on variants' NVTX ranges", profile_command);
+    add_one_problem(command);
+    add_selectors(command);
+    command->get_option("--variant")->required();
+    command->add_option("--tool", options_.tool)
+        ->capture_default_str()
+        ->check(CLI::IsMember({"ncu", "nsys"}));
+    add_cache(command);
+    command->add_option("--kernels", options_.most_kernels, "The most kernels of a launch for ncu")
+        ->capture_default_str()
+        ->transform(valid({.name = "kernels", .value = 0, .minimum = 1}));
+    command->add_option("--out", options_.out, "For the reports; default: profiles")
+        ->type_name("FOLDER");
+  }
+
+  CLI::App app_;
+  Options options_;
+  Command chosen_ = nullptr;
+};
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  const std::string program = std::filesystem::path(argv[0]).filename();
+  const auto report = [&](const std::exception& error, int status) {
+    std::cerr << program << ": " << error.what() << '\n';
+    return status;
+  };
+  try {
+    handle_interrupts();
+    validate_registry();
+    const int status = CommandLine(program).run(argc, argv);
+    if (!std::cout.flush()) throw InputError("standard output could not be written");
+    return status;
+  } catch (const InputError& error) {
+    return report(error, kExitBadInput);
+  } catch (const Unsupported& error) {
+    return report(error, kExitBadInput);
+  } catch (const std::filesystem::filesystem_error& error) {
+    return report(error, kExitBadInput);
+  } catch (const std::exception& error) {
+    return report(error, kExitFailed);
+  }
+}
+
+}  // namespace ladder

@@ -1,0 +1,51 @@
+// The commands. Each returns its exit status, or throws InputError for status 2.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace ladder {
+
+inline constexpr int kExitFine = 0;
+/// A wrong result, a failed variant or a regression.
+inline constexpr int kExitFailed = 1;
+inline constexpr int kExitBadInput = 2;
+
+/// The command line as typed. Each command reads the fields that it has options for.
+struct Options {
+  std::vector<std::string> problems;
+  std::vector<std::string> cases;
+  std::vector<std::string> variants;
+  /// Each "key=value".
+  std::vector<std::string> settings;
+  std::vector<std::string> sweeps;
+  /// Each "name=FILE".
+  std::vector<std::string> inputs;
+  std::vector<std::string> outputs;
+  std::string out;
+  std::vector<std::string> files;
+
+  bool quick = false;
+  bool json = false;
+  bool sanitize = false;
+  std::string cache = "cold";
+  double budget_seconds = 2;
+  std::uint64_t seed = 1;
+  std::string tool = "ncu";
+  std::int64_t most_kernels = 12;
+  ReportOptions report;
+};
+
+int list_command(const Options& options);
+int run_command(const Options& options);
+int check_command(const Options& options);
+int solve_command(const Options& options);
+int inputs_command(const Options& options);
+int report_command(const Options& options);
+int compare_command(const Options& options);
+int profile_command(const Options& options);
+
+}  // namespace ladder

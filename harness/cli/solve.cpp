@@ -1,0 +1,118 @@
+#include "check/solve.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+#include <regex>
+
+#include "cli/progress.hpp"
+#include "cli/selection.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+#include "io/whole_file.hpp"
+#include "ladder/files.hpp"
+
+namespace ladder {
+namespace {
+
+struct Destination {
+  const Output* output;
+  std::filesystem::path file;
+  OutputFormat format;
+};
+
+OutputFormat format_for(const Output& output, const std::filesystem::path& file) {
+  std::vector<OutputFormat> formats = output.formats;
+  formats.insert(formats.begin(), {".npy", [](const auto& path, const Array& array,
+                                              const Instance&) { write_npy(path, array); }});
+  std::vector<std::string> extensions;
+  for (const OutputFormat& format : formats) {
+    if (has_extension(file, format.extension)) return format;
+    extensions.push_back(format.extension);
+  }
+  throw InputError(fmt::format("{}: the extension picks the format, and '{}' can be written as {}",
+                               file.string(), output.name, join(extensions)));
+}
+
+std::vector<Destination> destinations_of(const Options& options, const Problem& problem,
+                                         const Request& request) {
+  std::vector<Destination> destinations;
+  for (const std::string& text : options.outputs) {
+    std::smatch parts;
+    const bool names_output = std::regex_match(text, parts, std::regex(R"(([\w-]+)=(.*))"));
+    const Output& output =
+        names_output ? named(problem.outputs, parts.str(1), "output") : problem.outputs.front();
+    const std::filesystem::path file = names_output ? parts.str(2) : text;
+    require_safe_output(file, request);
+    for (const Destination& earlier : destinations) {
+      if (weakly_canonical(absolute(earlier.file)) != weakly_canonical(absolute(file))) continue;
+      throw InputError(file.string() + " is named by --out twice");
+    }
+    destinations.push_back({&output, file, format_for(output, file)});
+  }
+  return destinations;
+}
+
+/// `best`, or `cpu_threads` without a GPU. In a study that has neither, the last step that can run.
+const Entry& default_entry(const Selection& selection, LazyGpu& gpu) {
+  const Entry* chosen = nullptr;
+  int chosen_rank = 0;
+  for (const Entry& entry : selection.entries) {
+    const VariantInfo& info = find_variant(*selection.problem, entry.variant).info;
+    const bool on_cpu = info.place == Place::cpu;
+    if (info.kind != Kind::step || (!on_cpu && gpu.find() == nullptr)) continue;
+    const int rank = info.name == "best" ? 3 : !on_cpu ? 2 : info.name == "cpu_threads" ? 1 : 0;
+    if (rank < chosen_rank) continue;
+    chosen = &entry;
+    chosen_rank = rank;
+  }
+  if (chosen == nullptr) throw InputError("no variant of this problem can run on this machine");
+  return *chosen;
+}
+
+}  // namespace
+
+int solve_command(const Options& options) {
+  const Selection selection = select_one_case(options);
+  const Problem& problem = *selection.problem;
+  const Request& request = selection.points.front().request;
+  if (options.inputs.empty() && !problem.inputs.empty()) {
+    throw InputError(
+        fmt::format("solve needs files: add --in {}=FILE", problem.inputs.front().name));
+  }
+  if (!options.variants.empty() && selection.entries.size() > 1)
+    throw InputError("name one variant");
+  const std::vector<Destination> destinations = destinations_of(options, problem, request);
+  const Instance instance = make_instance(request);
+
+  LazyGpu gpu;
+  const Entry& entry =
+      options.variants.empty() ? default_entry(selection, gpu) : selection.entries.front();
+  const Variant& variant = find_variant(problem, entry.variant);
+  if (variant.info.kind == Kind::demonstration) {
+    throw InputError("'" + entry.variant + "' is a demonstration, known to give wrong answers");
+  }
+  Progress progress;
+  const Setup setup{.knobs = with_settings(variant.info.knobs, entry.knobs),
+                    .host_to_host = true,
+                    .progress = [&](double done) { progress.show(done, problem.name); }};
+  Arrays outputs;
+  try {
+    outputs = solve_with(variant, instance, setup, gpu);
+  } catch (const Unsupported& reason) {
+    throw InputError(fmt::format("'{}' cannot solve this: {}", entry.variant, reason.what()));
+  }
+  progress.clear();
+
+  for (const Destination& destination : destinations) {
+    const Array& array = outputs.at(destination.output->name);
+    write_whole(destination.file, [&](const std::filesystem::path& path) {
+      destination.format.write(path, array, instance);
+    });
+    std::cout << fmt::format("{}: {} {} from {}\n", destination.file.string(),
+                             destination.output->name, to_string(array.shape()), entry.variant);
+  }
+  return kExitFine;
+}
+
+}  // namespace ladder

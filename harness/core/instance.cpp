@@ -1,0 +1,197 @@
+#include "core/instance.hpp"
+
+#include <fmt/format.h>
+
+#include "core/default_inputs.hpp"
+#include "core/memory.hpp"
+#include "core/registry.hpp"
+#include "core/shapes.hpp"
+#include "core/text.hpp"
+#include "ladder/files.hpp"
+
+namespace ladder {
+namespace {
+
+void read_input(const Problem& problem, const Input& input, const std::filesystem::path& file,
+                Instance& instance) {
+  Parameters found;
+  Array array = input.read ? input.read(file, found) : read_npy(file);
+  try {
+    adopt_shape(problem, input, array.shape(), instance);
+    if (!contains(input.types, array.type())) array = array.converted(input.types.back());
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+  for (const auto& [name, value] : found) {
+    if (instance.given.insert(name).second) instance.parameters.set(name, value);
+  }
+  instance.inputs[input.name] = array;
+  instance.files[input.name] = file;
+}
+
+void read_inputs(const Problem& problem, const Settings& files, Instance& instance) {
+  for (const auto& [name, file] : files) named(problem.inputs, name, "input");
+  for (const Parameter& parameter : problem.parameters) {
+    if (parameter.generator_only && instance.given.contains(parameter.name)) {
+      throw InputError("'" + parameter.name + "' steers generated inputs, not those from files");
+    }
+  }
+  for (const Input& input : problem.inputs) {
+    if (input.optional || files.contains(input.name)) continue;
+    throw InputError(fmt::format("input '{0}' is missing: add --in {0}=FILE", input.name));
+  }
+  for (const Input& input : problem.inputs) {
+    if (files.contains(input.name)) read_input(problem, input, files.at(input.name), instance);
+  }
+}
+
+void generate_inputs(const Problem& problem, Instance& instance) {
+  double bytes = 0;
+  for (const Input& input : problem.inputs) {
+    if (input.optional) continue;
+    const std::int64_t count = element_count(resolve(input.shape, instance.parameters));
+    bytes += static_cast<double>(count) * input.types.front().bytes;
+  }
+  require_host_memory(bytes);
+  if (problem.generate) return problem.generate(instance);
+  generate_uniform(problem, instance);
+}
+
+/// Catches a generator or a settle step that disagrees with the declaration.
+void validate_inputs(const Problem& problem, const Instance& instance) {
+  for (const auto& [name, array] : instance.inputs) {
+    const Input& input = named(problem.inputs, name, "input");
+    const Shape declared = resolve(input.shape, instance.parameters);
+    if (contains(input.types, array.type()) && array.shape() == declared) continue;
+    throw InputError(fmt::format("input '{}' was made as {} {}, but is declared as {} {}", name,
+                                 array.type().name(), to_string(array.shape()),
+                                 input.types.back().name(), to_string(declared)));
+  }
+  for (const Input& input : problem.inputs) {
+    if (input.optional || instance.inputs.contains(input.name)) continue;
+    throw InputError("the generator did not make input '" + input.name + "'");
+  }
+}
+
+}  // namespace
+
+Settings to_settings(const Parameters& parameters) {
+  Settings settings;
+  for (const auto& [name, value] : parameters) settings[name] = to_string(value);
+  return settings;
+}
+
+Parameters with_settings(const std::vector<Parameter>& declared, const Settings& settings) {
+  Parameters parameters;
+  for (const Parameter& parameter : declared) parameters.set(parameter.name, parameter.value);
+  for (const auto& [name, text] : settings) {
+    parameters.set(name, named(declared, name, "parameter").parse(text));
+  }
+  return parameters;
+}
+
+Instance make_instance(const Request& request) {
+  const Problem& problem = find_problem(request.problem);
+  Settings settings = request.settings;
+  if (request.case_name != kCustomCase) {
+    settings.merge(to_settings(named(problem.cases, request.case_name, "case").parameters));
+  }
+  Instance instance{.parameters = with_settings(problem.parameters, settings),
+                    .seed = request.seed};
+  for (const auto& [name, text] : settings) instance.given.insert(name);
+
+  if (request.files.empty()) {
+    generate_inputs(problem, instance);
+  } else {
+    read_inputs(problem, request.files, instance);
+  }
+  if (problem.settle) problem.settle(instance);
+  validate_inputs(problem, instance);
+
+  // The inputs are made, so what steered their generation has no more to say.
+  Parameters lasting;
+  for (const auto& [name, value] : instance.parameters) {
+    const Parameter* declared = find_named(problem.parameters, name);
+    if (declared == nullptr || !declared->generator_only) lasting.set(name, value);
+  }
+  instance.parameters = lasting;
+  return instance;
+}
+
+Instance perturbed(const Problem& problem, const Instance& instance) {
+  Instance changed = instance;
+  for (auto& [name, array] : changed.inputs) {
+    if (!named(problem.inputs, name, "input").fixed) array = array.clone();
+  }
+  Random random(instance.seed, ~std::uint64_t{0});
+  if (problem.perturb) {
+    problem.perturb(changed, random);
+  } else {
+    perturb_values(problem, changed, random);
+  }
+  return changed;
+}
+
+Arrays make_outputs(const Problem& problem, const Instance& instance) {
+  Arrays outputs;
+  for (const Output& output : problem.outputs) {
+    outputs[output.name] = output.in_place
+                               ? instance.inputs.at(output.name).clone()
+                               : Array(output.type, resolve(output.shape, instance.parameters));
+  }
+  return outputs;
+}
+
+Call shapes_call(const Problem& problem, const Instance& instance) {
+  Call call{.parameters = instance.parameters};
+  for (const Input& input : problem.inputs) {
+    const auto found = instance.inputs.find(input.name);
+    if (found == instance.inputs.end()) {
+      call.inputs[input.name] = {.type = input.types.front(), .present = false};
+      continue;
+    }
+    const Array& array = found->second;
+    call.inputs[input.name] = {array.type(), array.size(), input.fixed ? array.data() : nullptr};
+  }
+  for (const Output& output : problem.outputs) {
+    const Shape shape = resolve(output.shape, instance.parameters);
+    call.outputs[output.name] = {output.type, element_count(shape)};
+    if (output.in_place) call.inputs.erase(output.name);
+  }
+  return call;
+}
+
+Call host_call(const Problem& problem, const Instance& instance, const Arrays& outputs) {
+  Call call = shapes_call(problem, instance);
+  for (auto& [name, slot] : call.inputs) {
+    if (slot.present) slot.data = instance.inputs.at(name).data();
+  }
+  for (auto& [name, slot] : call.outputs) slot.data = outputs.at(name).data();
+  return call;
+}
+
+Work work_of(const Problem& problem, const Instance& instance) {
+  const Call call = shapes_call(problem, instance);
+  const auto main_size = static_cast<double>(call.outputs.at(problem.outputs.front().name).size);
+  Work work = problem.work ? problem.work(instance) : Work{.amount = main_size};
+  std::size_t read = 0, written = 0;
+  for (const auto& [name, array] : instance.inputs) read += array.bytes();
+  for (const auto& [name, slot] : call.outputs) written += slot.size * slot.type.bytes;
+  if (work.bytes_read < 0) work.bytes_read = static_cast<double>(read);
+  if (work.bytes_written < 0) work.bytes_written = static_cast<double>(written);
+  return work;
+}
+
+std::string digest_of(const Instance& instance) {
+  std::string summary;
+  for (const auto& [name, array] : instance.inputs) {
+    summary += fmt::format("{} {} {} {}\n", name, array.type().name(), to_string(array.shape()),
+                           host_memory().digest(array.data(), array.bytes()));
+  }
+  for (const auto& [name, value] : instance.parameters) {
+    summary += fmt::format("{}={}\n", name, to_string(value));
+  }
+  return fmt::format("{:016x}", host_memory().digest(summary.data(), summary.size()));
+}
+
+}  // namespace ladder

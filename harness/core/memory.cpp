@@ -1,0 +1,83 @@
+#include "core/memory.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+#include "ladder/errors.hpp"
+
+namespace ladder {
+namespace {
+
+constexpr std::size_t kHugePage = 2 << 20;
+
+/// Calls `work(offset, length)` over `bytes`, on all cores if there are many.
+template <class Work>
+void in_chunks(std::size_t bytes, const Work& work) {
+  if (bytes == 0) return;
+  if (bytes <= 2 * kHugePage) return work(0, bytes);
+#pragma omp parallel for
+  for (std::size_t offset = 0; offset < bytes; offset += kHugePage) {
+    work(offset, std::min(kHugePage, bytes - offset));
+  }
+}
+
+class HostMemory : public Memory {
+ public:
+  Bytes allocate(std::size_t bytes) override {
+    require_host_memory(static_cast<double>(bytes));
+    const bool huge = bytes >= 2 * kHugePage;
+    const std::align_val_t alignment{huge ? kHugePage : 256};
+    auto* data = static_cast<std::byte*>(::operator new(bytes, alignment));
+    // Only a hint. Faulting a gigabyte in by small pages takes longer than filling it.
+    if (huge) madvise(data, bytes, MADV_HUGEPAGE);
+    return {data, [alignment](std::byte* owned) { ::operator delete(owned, alignment); }};
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    in_chunks(bytes, [=](std::size_t offset, std::size_t length) {
+      std::memcpy(static_cast<char*>(to) + offset, static_cast<const char*>(from) + offset, length);
+    });
+  }
+
+  void fill(void* to, std::byte value, std::size_t bytes) override {
+    in_chunks(bytes, [=](std::size_t offset, std::size_t length) {
+      std::fill_n(static_cast<std::byte*>(to) + offset, length, value);
+    });
+  }
+
+  std::uint64_t digest(const void* from, std::size_t bytes) override {
+    const auto* data = static_cast<const unsigned char*>(from);
+    const std::size_t words = bytes / 8;
+    std::uint64_t sum = 0;
+#pragma omp parallel for reduction(+ : sum) if (bytes > 2 * kHugePage)
+    for (std::size_t i = 0; i < words; ++i) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, data + 8 * i, 8);
+      sum += digest_term(word, i);
+    }
+    for (std::size_t i = 8 * words; i < bytes; ++i) sum += digest_term(data[i], i);
+    return sum;
+  }
+};
+
+}  // namespace
+
+Memory& host_memory() {
+  static HostMemory memory;
+  return memory;
+}
+
+void require_host_memory(double bytes) {
+  static const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * getpagesize());
+  if (bytes > installed) {
+    throw InputError(fmt::format("this needs {:.1f} GB of memory, and the machine has {:.1f} GB",
+                                 bytes / 1e9, installed / 1e9));
+  }
+}
+
+}  // namespace ladder

@@ -1,0 +1,134 @@
+// The most that this card can read, write, copy and compute, and the least that a launch costs.
+#include <algorithm>
+#include <vector>
+
+#include "gpu/ceilings.hpp"
+#include "gpu/stream_read.cuh"
+#include "measure/stopwatch.hpp"
+#include "results/statistics.hpp"
+
+namespace ladder {
+namespace {
+
+constexpr int kBlock = 256;
+constexpr int kChains = 8;
+constexpr int kChainLength = 8192;
+
+/// Values that vary as real data does: constant ones draw less power and can move faster.
+__global__ void write_everything(ulonglong2* data) {
+  const std::uint64_t i = std::uint64_t{blockIdx.x} * kBlock + threadIdx.x;
+  data[i] = {i * kGoldenRatio, ~i * kGoldenRatio};
+}
+
+__global__ void copy_everything(const uint4* from, uint4* to) {
+  const std::uint64_t i = std::uint64_t{blockIdx.x} * kBlock + threadIdx.x;
+  to[i] = from[i];
+}
+
+template <class Real>
+__global__ void multiply_add(Real factor, unsigned* sink) {
+  Real chains[kChains];
+  for (int c = 0; c < kChains; ++c) chains[c] = threadIdx.x + c;
+#pragma unroll 64
+  for (int i = 0; i < kChainLength; ++i) {
+#pragma unroll
+    for (Real& chain : chains) chain = fma(chain, factor, Real{0.5});
+  }
+  Real sum = 0;
+  for (const Real chain : chains) sum += chain;
+  if (sum < 0) *sink = 1;
+}
+
+__global__ void raise_flag(volatile int* flag, int value) {
+  if (flag != nullptr) *flag = value;
+}
+
+/// `amount` per second in the fastest of some runs, which are long enough for events to time.
+template <class Enqueue>
+double peak_rate(double amount, Gpu& gpu, const Enqueue& enqueue) {
+  const OwnedEvent start = make_event(), stop = make_event();
+  float fastest_ms = INFINITY;
+  enqueue();  // Keeps the card busy while the first timed run is queued.
+  for (int run = 0; run < 8; ++run) {
+    check(cudaEventRecord(start.get(), gpu.stream()));
+    enqueue();
+    check(cudaEventRecord(stop.get(), gpu.stream()));
+    gpu.synchronize();
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
+    fastest_ms = std::min(fastest_ms, milliseconds);
+  }
+  return amount / (fastest_ms * 1e-3);
+}
+
+template <class Launch>
+double median_latency_us(const Launch& launch) {
+  std::vector<double> times;
+  for (int run = 1; run <= 500; ++run) {
+    const Stopwatch stopwatch;
+    launch(run);
+    times.push_back(stopwatch.microseconds());
+  }
+  return median(times);
+}
+
+void measure_memory(Gpu& gpu, unsigned* sink, Ceilings& ceilings) {
+  const Stream stream = gpu.stream();
+  const std::size_t bytes =
+      std::min(std::size_t{4} << 30, gpu.free_bytes() / 4) / kReadTileBytes * kReadTileBytes;
+  const DeviceBuffer<uint4> from(bytes / sizeof(uint4)), to(from.size());
+  const unsigned blocks = blocks_for(from.size(), kBlock);
+
+  ceilings.write = peak_rate(bytes, gpu, [&] {
+    write_everything<<<blocks, kBlock, 0, stream>>>(reinterpret_cast<ulonglong2*>(from.data()));
+  });
+  ceilings.read = peak_rate(bytes, gpu, [&] { enqueue_read(from.data(), bytes, sink, stream); });
+  const double by_kernel = peak_rate(2.0 * bytes, gpu, [&] {
+    copy_everything<<<blocks, kBlock, 0, stream>>>(from.data(), to.data());
+  });
+  const double by_driver =
+      peak_rate(2.0 * bytes, gpu, [&] { gpu.enqueue_copy(to.data(), from.data(), bytes); });
+  ceilings.copy = std::max(by_kernel, by_driver);
+
+  const std::size_t pinned_bytes = std::min(bytes, std::size_t{64} << 20);
+  const PinnedBuffer<std::byte> pinned(pinned_bytes);
+  ceilings.upload = peak_rate(pinned_bytes, gpu,
+                              [&] { gpu.enqueue_copy(to.data(), pinned.data(), pinned_bytes); });
+}
+
+template <class Real>
+double measure_arithmetic(Gpu& gpu, unsigned* sink) {
+  const int blocks = 32 * gpu.card().multiprocessors;
+  return peak_rate(2.0 * blocks * kBlock * kChains * kChainLength, gpu,
+                   [&] { multiply_add<<<blocks, kBlock, 0, gpu.stream()>>>(Real{0.999}, sink); });
+}
+
+void measure_launches(Gpu& gpu, Ceilings& ceilings) {
+  ceilings.launch_sync_us = median_latency_us([&](int) {
+    raise_flag<<<1, 1, 0, gpu.stream()>>>(nullptr, 0);
+    gpu.synchronize();
+  });
+  const PinnedBuffer<int> mapped(1);
+  volatile int* const flag = mapped.data();
+  *flag = 0;
+  ceilings.launch_poll_us = median_latency_us([&](int run) {
+    raise_flag<<<1, 1, 0, gpu.stream()>>>(flag, run);
+    check(cudaGetLastError());
+    while (*flag != run) continue;
+  });
+  gpu.synchronize();
+}
+
+}  // namespace
+
+Ceilings measure_card_ceilings(Gpu& gpu) {
+  const DeviceBuffer<unsigned> sink(1);
+  Ceilings ceilings;
+  measure_memory(gpu, sink.data(), ceilings);
+  ceilings.fp32 = measure_arithmetic<float>(gpu, sink.data());
+  ceilings.fp64 = measure_arithmetic<double>(gpu, sink.data());
+  measure_launches(gpu, ceilings);
+  return ceilings;
+}
+
+}  // namespace ladder

@@ -1,0 +1,50 @@
+#include <filesystem>
+#include <string>
+
+#include "ladder/cuda.cuh"
+
+namespace ladder {
+
+void check(cudaError_t status, const char* file, int line) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or the next launch would be blamed for it too.
+  throw std::runtime_error(std::string(cudaGetErrorString(status)) + " (" +
+                           std::filesystem::path(file).filename().string() + ":" +
+                           std::to_string(line) + ")");
+}
+
+unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {
+  const std::int64_t blocks = std::max<std::int64_t>(1, ceil_div(items, items_per_block));
+  if (blocks > INT32_MAX) {
+    throw Unsupported("it needs " + std::to_string(blocks) + " blocks; a grid holds 2^31 - 1");
+  }
+  return static_cast<unsigned>(blocks);
+}
+
+void* allocate_device_bytes(std::size_t bytes) {
+  void* data = nullptr;
+  const cudaError_t status = cudaMalloc(&data, bytes);
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    std::size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    throw Unsupported("out of device memory: it needs " + std::to_string(bytes >> 20) +
+                      " MiB more, and " + std::to_string(free >> 20) + " MiB are free");
+  }
+  check(status);
+  return data;
+}
+
+OwnedStream make_stream(unsigned flags) {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, flags));
+  return OwnedStream(stream);
+}
+
+OwnedEvent make_event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags));
+  return OwnedEvent(event);
+}
+
+}  // namespace ladder

@@ -1,0 +1,25 @@
+// Keeps variants from being launched on cases that are too large for them.
+#pragma once
+
+#include <vector>
+
+namespace ladder {
+
+/// How long a launch of some cost took.
+struct Pace {
+  double cost = 0;
+  double microseconds = 0;
+};
+
+/// Scales the costliest launch that cost no more than `cost`; 0 if there is none.
+double predict_seconds(const std::vector<Pace>& history, double cost);
+
+/// A launch that takes longer than this is far past its budget, and has failed.
+inline double launch_limit_seconds(double budget_seconds) { return 5 * budget_seconds + 2; }
+
+/// Preparing may compile code and make plans.
+inline double prepare_limit_seconds(double budget_seconds) {
+  return 5 * launch_limit_seconds(budget_seconds);
+}
+
+}  // namespace ladder

@@ -1,0 +1,16 @@
+// Figures from the intervals that one launch left on the device's timeline.
+#pragma once
+
+#include <vector>
+
+#include "gpu/gpu.hpp"
+
+namespace ladder {
+
+/// The time during which anything ran: overlaps count once, and gaps not at all.
+double busy_microseconds(std::vector<Interval> intervals);
+
+/// Totals by name, in the order of first appearance.
+std::vector<Activity> split_by_name(const std::vector<Interval>& intervals);
+
+}  // namespace ladder

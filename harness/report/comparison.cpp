@@ -1,0 +1,99 @@
+#include "report/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "report/cells.hpp"
+
+namespace ladder {
+namespace {
+
+constexpr double kRegressionRatio = 1.05;
+
+/// Another process finds the machine in another state, and may land wherever a round of this one
+/// did. So between runs, a time's interval takes in the whole range of its rounds.
+Timing widened(Timing timing) {
+  const auto [fastest, slowest] = std::ranges::minmax(timing.rounds);
+  timing.low = std::min(timing.low, fastest);
+  timing.high = std::max(timing.high, slowest);
+  return timing;
+}
+
+struct Finding {
+  Cell speedup;
+  std::string verdict;
+  bool regressed = false;
+};
+
+const Timing* time_of(const Row* row, const std::string& clock) {
+  if (row == nullptr) return nullptr;
+  const std::optional<Timing>& timing = row->timing(clock.empty() ? row->clock : clock);
+  return timing ? &*timing : nullptr;
+}
+
+Cell cell_of(const Row* row, const std::string& clock) {
+  if (const Timing* timing = time_of(row, clock)) return time_cell(*timing);
+  return row == nullptr || row->status == Status::ok ? "" : to_string(row->status);
+}
+
+Finding judge(const Row* before, const Row* after, const std::string& clock) {
+  if (after == nullptr) return {.verdict = "vanished"};
+  if (after->broken()) {
+    const bool news = before == nullptr || !before->broken();
+    return {.verdict = (news ? "broke: " : "still broken: ") + after->reason, .regressed = news};
+  }
+  const Timing* const old_time = time_of(before, clock);
+  const Timing* const new_time = time_of(after, clock);
+  if (old_time == nullptr && new_time == nullptr) {
+    return {.verdict = before == nullptr ? "appeared, not timed" : "not timed"};
+  }
+  if (new_time == nullptr) return {.verdict = "vanished: " + after->reason};
+  if (old_time == nullptr)
+    return {.verdict = before != nullptr && before->broken() ? "mended" : "appeared"};
+
+  const Speedup speedup = unpaired_speedup(widened(*old_time), widened(*new_time));
+  const bool regressed = speedup.verdict == Verdict::slower &&
+                         1 / speedup.ratio > kRegressionRatio && after->role != "demonstration";
+  return {Cell::of_number(with_uncertainty(speedup.ratio, speedup.low, speedup.high), "×"),
+          to_string(speedup.verdict) + (regressed ? ": regression" : ""), regressed};
+}
+
+}  // namespace
+
+RunComparison compare_runs(const Source& before, const Source& after, const std::string& clock) {
+  const auto describe = [](const Source& source) {
+    return fmt::format("{} ({})", source.file, machine_of(source.results.context));
+  };
+  RunComparison comparison{
+      {.id = "comparison",
+       .caption = fmt::format("From {} to {}, on {} clock.", describe(before), describe(after),
+                              clock.empty() ? "each case's" : "the " + clock),
+       .columns = {{"row", ColumnKind::name},
+                   {"old µs"},
+                   {"new µs"},
+                   {"speedup"},
+                   {"verdict", ColumnKind::prose}}}};
+  const auto add = [&](const Row* old_row, const Row* new_row) {
+    const Finding finding = judge(old_row, new_row, clock);
+    comparison.regressed = comparison.regressed || finding.regressed;
+    comparison.table.rows.push_back({(new_row != nullptr ? new_row : old_row)->name,
+                                     cell_of(old_row, clock), cell_of(new_row, clock),
+                                     finding.speedup, finding.verdict});
+  };
+
+  std::unordered_map<std::string_view, const Row*> unmatched;
+  for (const Row& row : before.results.rows) unmatched[row.name] = &row;
+  for (const Row& row : after.results.rows) {
+    const auto match = unmatched.extract(row.name);
+    if (match) require_comparable(*match.mapped(), before, row, after);
+    add(match ? match.mapped() : nullptr, &row);
+  }
+  for (const Row& row : before.results.rows) {
+    if (unmatched.contains(row.name)) add(&row, nullptr);
+  }
+  return comparison;
+}
+
+}  // namespace ladder

@@ -1,0 +1,124 @@
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "report/cells.hpp"
+#include "report/formats.hpp"
+
+namespace ladder {
+namespace {
+
+/// Builds one line, and the heading along with it, so that the two cannot drift apart.
+class Line {
+ public:
+  explicit Line(bool heading) : heading_(heading) {}
+
+  void text(std::string_view name, std::string value) {
+    // A spreadsheet would run it as a formula.
+    if (!value.empty() && contains(std::string_view("=+-@\t\r"), value.front()))
+      value.insert(0, "'");
+    if (value.find_first_of(",;\"\r\n") == std::string::npos) return add(name, "", value);
+    std::string quoted = "\"";
+    for (const char c : value) quoted.append(c == '"' ? 2 : 1, c);
+    add(name, "", quoted + '"');
+  }
+
+  void number(std::string_view name, std::optional<double> value, std::string_view part = "") {
+    add(name, part, value ? fmt::to_string(*value) : "");
+  }
+
+  void timing(std::string_view name, const Timing* timing) {
+    number(name, field(timing, &Timing::median));
+    number(name, field(timing, &Timing::low), "_low");
+    number(name, field(timing, &Timing::high), "_high");
+  }
+
+  void speedup(std::string_view name, const std::optional<Speedup>& speedup) {
+    number(name, field(speedup, &Speedup::ratio));
+    number(name, field(speedup, &Speedup::low), "_low");
+    number(name, field(speedup, &Speedup::high), "_high");
+    add(name, "_verdict", speedup ? to_string(speedup->verdict) : "");
+  }
+
+  std::string finish() {
+    line_.back() = '\n';
+    return std::move(line_);
+  }
+
+  template <class Holder, class Member>
+  static std::optional<double> field(const Holder& holder, Member member) {
+    return holder ? std::optional<double>((*holder).*member) : std::nullopt;
+  }
+
+ private:
+  void add(std::string_view name, std::string_view part, std::string_view value) {
+    if (heading_) {
+      line_.append(name).append(part);
+    } else {
+      line_.append(value);
+    }
+    line_ += ',';
+  }
+
+  bool heading_;
+  std::string line_;
+};
+
+std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
+  const Row& row = *step.row;
+  const Context& context = step.source->results.context;
+  const Step* const baseline = ladder.baseline ? &ladder.steps[*ladder.baseline] : nullptr;
+  Line line(heading);
+  line.text("machine", ladder.machine);
+  line.text("name", row.name);
+  line.text("problem", row.problem);
+  line.text("case", row.case_name);
+  line.text("point", ladder.point);
+  line.text("variant", row.variant);
+  line.text("label", step.label);
+  line.text("parent", row.parent);
+  line.text("change", row.change);
+  line.text("role", row.role);
+  line.text("status", to_string(row.status));
+  line.text("reason", row.reason);
+  line.text("note", row.note);
+  line.text("clock", ladder.clock);
+  line.text("cache", context.cache);
+  line.timing("time_us", step.time);
+  line.text("baseline", baseline != nullptr ? baseline->label : "");
+  line.number("baseline_us",
+              baseline != nullptr ? std::optional(baseline->time->median) : std::nullopt);
+  line.speedup("over_baseline", step.over_baseline);
+  line.number("parent_us", step.over_parent ? std::optional(ladder.steps[step.parent].time->median)
+                                            : std::nullopt);
+  line.speedup("over_parent", step.over_parent);
+  line.timing("wall_us", row.wall_us ? &*row.wall_us : nullptr);
+  line.timing("device_us", row.device_us ? &*row.device_us : nullptr);
+  line.timing("total_us", row.total_us ? &*row.total_us : nullptr);
+  line.number("work", row.work);
+  line.text("work_unit", row.work_unit);
+  line.number("rate_per_s", step.enters_ratios() ? std::optional(row.work / step.time->median * 1e6)
+                                                 : std::nullopt);
+  line.number("bytes", row.bytes_read + row.bytes_written);
+  line.number("ceiling_share", Line::field(step.share, &Share::fraction));
+  line.text("ceiling", step.share ? step.share->ceiling : "");
+  line.number("launches", row.launches);
+  line.number("error", row.error);
+  line.number("tolerance", row.tolerance);
+  line.text("throttling", join(row.throttling));
+  return line.finish();
+}
+
+}  // namespace
+
+std::string as_csv(const std::vector<Ladder>& ladders) {
+  std::string text;
+  for (const Ladder& ladder : ladders) {
+    for (const Step& step : ladder.steps) {
+      if (text.empty()) text = line_of(ladder, step, true);
+      text += line_of(ladder, step, false);
+    }
+  }
+  return text;
+}
+
+}  // namespace ladder

@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "report/cells.hpp"
+#include "report/layouts.hpp"
+
+namespace ladder {
+namespace {
+
+std::string caption_of(const Ladder& ladder) {
+  std::vector<std::string> parameters;
+  for (const auto& [name, value] : ladder.facts().parameters) {
+    // A derived parameter can have more digits than anyone wants to read.
+    const auto* real = std::get_if<double>(&value);
+    parameters.push_back(name + "=" + (real ? fmt::format("{:.6g}", *real) : to_string(value)));
+  }
+  std::string caption = fmt::format("{} ({}) on {}: {} clock", name_of(ladder), join(parameters),
+                                    ladder.machine, ladder.clock);
+  if (ladder.context().gpu) caption += ", " + ladder.context().cache + " cache";
+  if (!ladder.baseline) return caption + ".";
+  const Step& baseline = ladder.steps[*ladder.baseline];
+  return fmt::format("{}. The baseline is {}, at {} µs.", caption, baseline.label,
+                     time_cell(*baseline.time).text());
+}
+
+std::string change_of(const Step& step, const Step* above) {
+  const Row& row = *step.row;
+  std::string change = row.change;
+  if (row.role == "peer" || row.role == "demonstration") change = row.role + ": " + change;
+  if (!row.note.empty()) change += ": " + row.note;
+  const bool follows_parent = above != nullptr && above->row->variant == row.parent;
+  return row.parent.empty() || follows_parent ? change : change + " (from " + row.parent + ")";
+}
+
+std::vector<Cell> cells_of(const Ladder& ladder, const Step& step, const Step* above) {
+  const Row& row = *step.row;
+  const bool is_baseline = ladder.baseline && &step == &ladder.steps[*ladder.baseline];
+  const Cell no_ratio = is_baseline ? "baseline" : "";
+  return {step.label,
+          change_of(step, above),
+          outcome_cell(step),
+          row.device_us && ladder.clock != "device" ? time_cell(*row.device_us) : Cell(),
+          step.over_parent ? speedup_cell(*step.over_parent) : Cell(),
+          step.over_baseline ? speedup_cell(*step.over_baseline) : no_ratio,
+          rate_cell(step),
+          step.share ? share_cell(*step.share) : Cell(),
+          row.launches ? Cell::of_number(std::to_string(*row.launches)) : Cell(),
+          error_cell(row)};
+}
+
+std::vector<std::string> remarks_on(const Step& step) {
+  const Row& row = *step.row;
+  std::vector<std::string> remarks;
+  if (row.status != Status::ok) remarks.push_back(to_string(row.status) + ", " + row.reason);
+  if (!row.throttling.empty()) remarks.push_back("throttled by " + join(row.throttling));
+  if (step.share && step.share->implausible) {
+    remarks.emplace_back("over 105% of the ceiling, so its declared work or its time is off");
+  }
+  return remarks;
+}
+
+/// One note for each distinct remark, naming the steps that it is about.
+std::vector<std::string> notes_of(const Ladder& ladder) {
+  std::vector<std::string> remarks;
+  std::map<std::string, std::vector<std::string>> subjects;
+  for (const Step& step : ladder.steps) {
+    for (const std::string& remark : remarks_on(step)) {
+      if (subjects[remark].empty()) remarks.push_back(remark);
+      subjects[remark].push_back(step.label);
+    }
+  }
+  for (std::string& remark : remarks)
+    remark = fmt::format("{}: {}.", join(subjects[remark]), remark);
+  return remarks;
+}
+
+}  // namespace
+
+std::string name_of(const Ladder& ladder) {
+  return ladder.facts().problem + "/" + ladder.facts().case_name + ladder.point;
+}
+
+Table ladder_table(const Ladder& ladder) {
+  Table table{.id = name_of(ladder),
+              .caption = caption_of(ladder),
+              .columns = {{"variant", ColumnKind::name},
+                          {"change", ColumnKind::prose},
+                          {ladder.clock + " µs"},
+                          {"device µs"},
+                          {"over parent"},
+                          {"over baseline"},
+                          {ladder.facts().work_unit + "/s"},
+                          {"ceiling"},
+                          {"launches"},
+                          {"error"}},
+              .notes = notes_of(ladder)};
+  const Step* above = nullptr;
+  for (const Step& step : ladder.steps) {
+    // The note names them all in one line.
+    if (step.row->status == Status::skipped && step.row->reason.starts_with(kNoGpu)) continue;
+    table.rows.push_back(cells_of(ladder, step, above));
+    above = &step;
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+}  // namespace ladder

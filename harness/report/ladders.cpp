@@ -1,0 +1,171 @@
+#include "report/ladders.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <map>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+
+#include "core/text.hpp"
+
+namespace ladder {
+namespace {
+
+/// The part of a row's sweep that is over knobs, or else the part that is over parameters.
+std::string sweep_part(const Row& row, bool knobs) {
+  Parameters part;
+  for (const auto& [name, value] : row.sweep) {
+    if (row.knobs.contains(name) == knobs) part.set(name, value);
+  }
+  return sweep_suffix(part);
+}
+
+bool shares_a_label(const Ladder& a, const Ladder& b) {
+  std::set<std::string_view> labels;
+  for (const Step& step : a.steps) labels.insert(step.label);
+  return std::ranges::any_of(b.steps,
+                             [&](const Step& step) { return labels.contains(step.label); });
+}
+
+using Key = std::tuple<std::string, std::string, std::string, std::string>;
+
+Key key_of(const Ladder& ladder) {
+  return {machine_of(ladder.context()), ladder.facts().problem, ladder.facts().case_name,
+          ladder.point};
+}
+
+std::vector<Ladder> group(const Source& source) {
+  std::vector<Ladder> ladders;
+  std::unordered_map<std::string, std::size_t> places;
+  for (const Row& row : source.results.rows) {
+    const std::string point = sweep_part(row, false);
+    const auto [place, added] =
+        places.try_emplace(row.problem + '\0' + row.case_name + '\0' + point, ladders.size());
+    if (added) ladders.push_back({machine_of(source.results.context), point, row.clock});
+    Ladder& ladder = ladders[place->second];
+    ladder.steps.push_back({&row, &source, row.variant + sweep_part(row, true)});
+    require_comparable(ladder.facts(), source, row, source);
+  }
+  return ladders;
+}
+
+/// Rows of a later file join an earlier file's ladder, as peers do, unless they repeat its rows.
+std::vector<Ladder> merge(const std::vector<Source>& sources) {
+  std::vector<Ladder> merged;
+  std::map<Key, std::size_t> places;
+  for (const Source& source : sources) {
+    for (Ladder& ladder : group(source)) {
+      const auto [place, added] = places.try_emplace(key_of(ladder), merged.size());
+      if (!added) {
+        Ladder& earlier = merged[place->second];
+        require_comparable(earlier.facts(), *earlier.steps.front().source, ladder.facts(), source);
+        if (!shares_a_label(earlier, ladder)) {
+          earlier.steps.insert(earlier.steps.end(), ladder.steps.begin(), ladder.steps.end());
+          continue;
+        }
+        ladder.machine += " (" + source.file + ")";
+      }
+      merged.push_back(std::move(ladder));
+    }
+  }
+  return merged;
+}
+
+std::optional<std::size_t> choose_baseline(const std::vector<Step>& steps,
+                                           const std::string& wanted) {
+  const std::function<bool(const Step&)> preferences[] = {
+      [&](const Step& step) { return step.row->variant == wanted || step.label == wanted; },
+      [](const Step& step) { return step.row->variant == "naive"; },
+      [](const Step& step) { return step.row->role == "gpu"; }, [](const Step&) { return true; }};
+  for (const auto& preferred : preferences) {
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      if (steps[i].enters_ratios() && preferred(steps[i])) return i;
+    }
+  }
+  return {};
+}
+
+Speedup speedup(const Step& baseline, const Step& step) {
+  return baseline.source == step.source ? paired_speedup(*baseline.time, *step.time)
+                                        : unpaired_speedup(*baseline.time, *step.time);
+}
+
+void add_ratios(Ladder& ladder, const std::string& wanted_baseline) {
+  std::unordered_map<std::string, std::size_t> by_name;
+  for (std::size_t i = 0; i < ladder.steps.size(); ++i) {
+    const Step& step = ladder.steps[i];
+    if (!step.enters_ratios()) continue;
+    by_name[step.label] = i;
+    by_name.try_emplace(step.row->variant, i);
+  }
+  ladder.baseline = choose_baseline(ladder.steps, wanted_baseline);
+  if (!ladder.baseline) return;
+  for (Step& step : ladder.steps) {
+    if (!step.enters_ratios()) continue;
+    const Step& baseline = ladder.steps[*ladder.baseline];
+    if (&step != &baseline) step.over_baseline = speedup(baseline, step);
+    // The parent with the same knobs, if it has them.
+    auto parent = by_name.find(step.row->parent + step.label.substr(step.row->variant.size()));
+    if (parent == by_name.end()) parent = by_name.find(step.row->parent);
+    if (parent == by_name.end()) continue;
+    step.parent = parent->second;
+    step.over_parent = speedup(ladder.steps[step.parent], step);
+  }
+}
+
+void require_known_baseline(const std::vector<Ladder>& ladders, const std::string& wanted) {
+  std::set<std::string> choices;
+  for (const Ladder& ladder : ladders) {
+    for (const Step& step : ladder.steps) {
+      if (step.row->role == "demonstration") continue;
+      if (step.row->variant == wanted || step.label == wanted) return;
+      choices.insert(step.row->variant);
+    }
+  }
+  throw unknown_name("baseline", wanted, {choices.begin(), choices.end()});
+}
+
+}  // namespace
+
+std::string machine_of(const Context& context) { return context.gpu.value_or(context.cpu); }
+
+void require_comparable(const Row& a, const Source& a_source, const Row& b,
+                        const Source& b_source) {
+  const auto require_same = [&](const char* what, const std::string& of_a,
+                                const std::string& of_b) {
+    if (of_a == of_b) return;
+    throw InputError(
+        fmt::format("no ratio is made across different {}: {} in {} has {}, and {} in {} has {}",
+                    what, a.name, a_source.file, of_a, b.name, b_source.file, of_b));
+  };
+  require_same("cache modes", a_source.results.context.cache, b_source.results.context.cache);
+  require_same("clocks", a.clock, b.clock);
+  require_same("inputs", a.digest, b.digest);
+}
+
+std::vector<Ladder> make_ladders(const std::vector<Source>& sources, const LadderOptions& options) {
+  std::vector<Ladder> ladders = merge(sources);
+  if (!options.baseline.empty()) require_known_baseline(ladders, options.baseline);
+  for (Ladder& ladder : ladders) {
+    if (!options.clock.empty()) ladder.clock = options.clock;
+    for (Step& step : ladder.steps) {
+      if (const auto& timing = step.row->timing(ladder.clock)) step.time = &*timing;
+      step.share = share_of_ceiling(*step.row, step.source->results.context);
+    }
+    if (options.clock == "device") {
+      std::erase_if(ladder.steps, [](const Step& step) { return step.row->role == "cpu"; });
+    }
+    add_ratios(ladder, options.baseline);
+  }
+  std::erase_if(ladders, [](const Ladder& ladder) { return ladder.steps.empty(); });
+  if (options.clock == "device" && std::ranges::none_of(ladders, [](const Ladder& ladder) {
+        return ladder.baseline.has_value();
+      })) {
+    throw InputError("no row has a device time: --clock device compares GPU rows only");
+  }
+  return ladders;
+}
+
+}  // namespace ladder

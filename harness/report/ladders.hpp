@@ -1,0 +1,66 @@
+// Rows from one or more results files, grouped into the ladders within which ratios make sense.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/ceiling.hpp"
+#include "results/results.hpp"
+#include "results/statistics.hpp"
+
+namespace ladder {
+
+struct Source {
+  std::string file;
+  Results results;
+};
+
+struct Step {
+  const Row* row;
+  const Source* source;
+  /// The variant, with any knobs that are being swept.
+  std::string label;
+  /// On the ladder's clock. Null for a row that has no time on it.
+  const Timing* time = nullptr;
+  std::optional<Speedup> over_parent = {};
+  std::optional<Speedup> over_baseline = {};
+  /// The step that `over_parent` refers to.
+  std::size_t parent = 0;
+  std::optional<Share> share = {};
+
+  bool enters_ratios() const { return time != nullptr && row->role != "demonstration"; }
+};
+
+/// The variants of one problem on one set of inputs and one machine.
+struct Ladder {
+  /// The GPU, or else the CPU; with the file's name if an earlier file has the same rows.
+  std::string machine;
+  /// The problem's parameters that are being swept, as "/key=value".
+  std::string point;
+  std::string clock;
+  std::vector<Step> steps;
+  std::optional<std::size_t> baseline = {};
+
+  /// Any row, for the fields that all share.
+  const Row& facts() const { return *steps.front().row; }
+  const Context& context() const { return steps.front().source->results.context; }
+};
+
+struct LadderOptions {
+  /// Empty for `naive`, or the first measured step where that has no time.
+  std::string baseline;
+  /// Empty for each case's own.
+  std::string clock;
+};
+
+/// The result points into `sources`. Throws InputError rather than make a ratio across different
+/// inputs, clocks or cache modes.
+std::vector<Ladder> make_ladders(const std::vector<Source>& sources, const LadderOptions& options);
+
+std::string machine_of(const Context& context);
+
+/// Throws InputError, saying what differs, unless the two rows can be compared.
+void require_comparable(const Row& a, const Source& a_source, const Row& b, const Source& b_source);
+
+}  // namespace ladder

@@ -1,0 +1,211 @@
+#include <fmt/format.h>
+
+#include <cctype>
+#include <map>
+
+#include "core/text.hpp"
+#include "report/cells.hpp"
+#include "report/formats.hpp"
+#include "report/layouts.hpp"
+
+namespace ladder {
+namespace {
+
+/// What fits on a page, at two lines a row.
+constexpr std::size_t kRowsPerFloat = 28;
+/// LaTeX can hold only so many floats back.
+constexpr std::size_t kFloatsPerFlush = 30;
+/// A longer name or heading is given a paragraph column, which wraps.
+constexpr std::size_t kLongestName = 18;
+
+std::string escaped(std::string_view text) {
+  // Braces also keep [ and * from being read as arguments of the \\ before them.
+  static constexpr std::pair<std::string_view, std::string_view> kEscapes[] = {
+      {"_", R"(\_\allowbreak{})"},
+      {"%", R"(\%)"},
+      {"&", R"(\&)"},
+      {"#", R"(\#)"},
+      {"$", R"(\$)"},
+      {"{", R"(\{)"},
+      {"}", R"(\})"},
+      {"\\", R"(\textbackslash{})"},
+      {"~", R"(\textasciitilde{})"},
+      {"^", R"(\textasciicircum{})"},
+      {"|", R"(\textbar{})"},
+      {"<", R"(\textless{})"},
+      {">", R"(\textgreater{})"},
+      {"\"", R"(\texttt{\char34})"},
+      {"`", R"(\textasciigrave{})"},
+      {"[", "{[}"},
+      {"]", "{]}"},
+      {"*", "{*}"},
+      {"-", "-{}"},
+      {"/", R"(/\allowbreak{})"},
+      {"µ", R"(\textmu{})"},
+      {"×", R"(\ensuremath{\times})"},
+      {"±", R"(\ensuremath{\pm})"}};
+  std::string result;
+  while (!text.empty()) {
+    const auto first = static_cast<unsigned char>(text.front());
+    const auto* escape = std::isalnum(first) != 0
+                             ? std::end(kEscapes)
+                             : std::ranges::find_if(kEscapes, [&](const auto& candidate) {
+                                 return text.starts_with(candidate.first);
+                               });
+    if (escape == std::end(kEscapes)) {
+      result += first < ' ' || first == 0x7f ? ' ' : text.front();
+      text.remove_prefix(1);
+    } else {
+      result += escape->second;
+      text.remove_prefix(escape->first.size());
+    }
+  }
+  return result;
+}
+
+std::string typeset(const Cell& cell) {
+  if (cell.number.empty()) return escaped(cell.before);
+  constexpr std::string_view kPlusMinus = "±";
+  std::string number = cell.number;
+  if (const std::size_t at = number.find(kPlusMinus); at != std::string::npos) {
+    number.replace(at, kPlusMinus.size(), "+-");
+  }
+  return fmt::format(R"({}\num[separate-uncertainty]{{{}}}{})", escaped(cell.before), number,
+                     escaped(cell.after));
+}
+
+/// Safe in \label and \csname. Other bytes become "+" and two hex digits, so names stay distinct.
+std::string key_of(const std::string& name) {
+  std::string key;
+  for (const char c : name) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool safe = std::isalnum(byte) != 0 || contains(std::string_view("/=.,_-"), c);
+    key += safe ? std::string(1, c) : fmt::format("+{:02x}", byte);
+  }
+  return key;
+}
+
+/// Words go on lines of their own, so that a heading is no wider than its figures.
+std::string stacked(const std::string& heading) {
+  std::vector<std::string> lines;
+  for (const std::string& word : split(heading, ' ')) {
+    if (!lines.empty() && lines.back().size() + word.size() < 13) {
+      lines.back() += " " + word;
+    } else {
+      lines.push_back(word);
+    }
+  }
+  for (std::string& line : lines) line = escaped(line);
+  return lines.size() == 1 ? lines[0] : R"(\shortstack[r]{)" + join(lines, R"(\\ )") + "}";
+}
+
+std::string tabular(const Table& table, std::size_t first, std::size_t end) {
+  const bool long_names = std::ranges::any_of(
+      table.rows, [](const auto& row) { return row[0].before.size() > kLongestName; });
+  std::string layout;
+  std::vector<std::string> headings;
+  for (const Column& column : table.columns) {
+    if (column.kind == ColumnKind::prose) continue;
+    const char* const name_column = long_names ? R"(p{0.15\linewidth})" : "l";
+    layout += column.kind == ColumnKind::name ? name_column : "r";
+    headings.push_back(stacked(column.heading));
+  }
+  std::string text = fmt::format(
+      "\\begin{{tabular*}}{{\\linewidth}}{{@{{\\extracolsep{{\\fill}}}}{}@{{}}}}\n"
+      "\\toprule\n{} \\\\\n\\midrule\n",
+      layout, join(headings, " & "));
+  for (std::size_t row = first; row < end; ++row) {
+    std::vector<std::string> cells;
+    std::string prose;
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      const std::string cell = typeset(table.rows[row][column]);
+      if (table.columns[column].kind == ColumnKind::prose) {
+        prose += cell;
+      } else {
+        cells.push_back(column == 0 && long_names ? R"(\raggedright )" + cell : cell);
+      }
+    }
+    text += join(cells, " & ") + " \\tabularnewline\n";
+    if (prose.empty()) continue;
+    text +=
+        fmt::format("\\multicolumn{{{}}}{{@{{\\quad}}p{{0.9\\linewidth}}}}{{\\itshape {}}} \\\\\n",
+                    cells.size(), prose);
+  }
+  return text + "\\bottomrule\n\\end{tabular*}\n";
+}
+
+std::string float_of(const Table& table, std::size_t first, const std::string& label) {
+  const std::size_t end = std::min(first + kRowsPerFloat, table.rows.size());
+  std::string text = fmt::format(
+      "\\begin{{table*}}[tp]\n\\caption{{{}{}}}\n\\label{{{}}}\n"
+      "\\smallskip\\scriptsize\\setlength{{\\tabcolsep}}{{2pt}}\\raggedright\n{}",
+      escaped(table.caption), first > 0 ? " Continued." : "", label, tabular(table, first, end));
+  if (end == table.rows.size()) {
+    for (const std::string& note : table.notes) text += "\\par " + escaped(note) + "\n";
+  }
+  return text + "\\end{table*}\n";
+}
+
+constexpr std::string_view kLookUp =
+    R"(% \LadderValue{problem/variant/case}{figure} gives one figure. Needs siunitx.
+\providecommand{\LadderSet}[3]{\expandafter\gdef\csname ladder:\detokenize{#1:#2}\endcsname{#3}}
+\providecommand{\LadderValue}[2]{%
+  \ifcsname ladder:\detokenize{#1:#2}\endcsname\csname ladder:\detokenize{#1:#2}\endcsname
+  \else\PackageError{ladder}{There is no figure '\detokenize{#2}' for '\detokenize{#1}'}{}\fi}
+)";
+
+void define_figures(const Step& step, const std::string& key, std::string& text) {
+  const auto define = [&](const char* figure, const Cell& cell, const char* unit = "") {
+    if (cell.empty()) return;
+    text += fmt::format("\\LadderSet{{{}}}{{{}}}{{{}{}}}\n", key, figure, typeset(cell), unit);
+  };
+  const Row& row = *step.row;
+  const char* const microseconds = R"(\,\textmu{}s)";
+  if (step.time != nullptr) define("time", time_cell(*step.time), microseconds);
+  for (const char* clock : {"wall", "device", "total"}) {
+    if (const auto& timing = row.timing(clock)) define(clock, time_cell(*timing), microseconds);
+  }
+  if (step.over_baseline) define("speedup", speedup_cell(*step.over_baseline));
+  if (step.over_parent) define("step", speedup_cell(*step.over_parent));
+  if (step.enters_ratios()) {
+    define("rate", with_prefix(row.work / step.time->median * 1e6, row.work_unit + "/s"));
+  }
+  if (step.share) define("ceiling", Cell::of_number(share_cell(*step.share).number, "%"));
+  if (row.launches) define("launches", Cell::of_number(std::to_string(*row.launches)));
+  define("error", error_cell(row));
+}
+
+/// "name", and then "name:2" and so on when it comes again, as it does for a second card.
+std::string unique(const std::string& name, std::map<std::string, int>& uses) {
+  const int use = ++uses[name];
+  return use == 1 ? key_of(name) : fmt::format("{}:{}", key_of(name), use);
+}
+
+}  // namespace
+
+std::string as_latex(const Document& document) {
+  std::string text;
+  std::map<std::string, int> uses;
+  std::size_t floats = 0;
+  for (const Table& table : document.tables) {
+    for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += kRowsPerFloat) {
+      text += float_of(table, first, "tab:" + unique(table.id, uses));
+      text += ++floats % kFloatsPerFlush == 0 ? "\\clearpage\n\n" : "\n";
+    }
+  }
+  for (const std::string& paragraph : document.paragraphs) {
+    text += "\\begin{sloppypar}\n" + escaped(paragraph) + "\n\\end{sloppypar}\n";
+  }
+  return text;
+}
+
+std::string latex_macros(const std::vector<Ladder>& ladders) {
+  std::string text(kLookUp);
+  std::map<std::string, int> uses;
+  for (const Ladder& ladder : ladders) {
+    for (const Step& step : ladder.steps) define_figures(step, unique(step.row->name, uses), text);
+  }
+  return text;
+}
+
+}  // namespace ladder

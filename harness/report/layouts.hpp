@@ -1,0 +1,27 @@
+// The ways to lay ladders out as tables.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/ladders.hpp"
+#include "report/table.hpp"
+
+namespace ladder {
+
+/// A row for each step.
+Table ladder_table(const Ladder& ladder);
+
+enum class Across { cases, sweeps, cards };
+
+/// Variants down and cases, sweep values or cards across: a table of times and one of speedups.
+std::vector<Table> matrix_tables(const std::vector<Ladder>& ladders, Across across);
+
+/// A table for each profiled case, with the times of the ladder that has the same inputs.
+std::vector<Table> counter_tables(const std::vector<Source>& sources,
+                                  const std::vector<Ladder>& ladders);
+
+/// "peak/post/n=100".
+std::string name_of(const Ladder& ladder);
+
+}  // namespace ladder

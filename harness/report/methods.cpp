@@ -1,0 +1,108 @@
+#include "report/methods.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/text.hpp"
+
+namespace ladder {
+namespace {
+
+/// What the timed steps of one file have in common.
+struct Usage {
+  std::set<std::string> clocks;
+  std::set<std::string> device_timers;
+  std::set<std::int64_t> rounds;
+  std::set<std::int64_t> samples;
+  std::set<std::int64_t> sm_mhz;
+};
+
+Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
+  Usage usage;
+  for (const Ladder& ladder : ladders) {
+    for (const Step& step : ladder.steps) {
+      if (step.source != &source || step.time == nullptr) continue;
+      usage.clocks.insert(ladder.clock);
+      usage.rounds.insert(std::ssize(step.time->rounds));
+      usage.samples.insert(step.time->samples);
+      if (step.row->device_us) usage.device_timers.insert(step.row->device_timer);
+      if (step.row->sm_mhz) usage.sm_mhz.insert(*step.row->sm_mhz);
+    }
+  }
+  return usage;
+}
+
+std::string span_of(const std::set<std::int64_t>& values) {
+  if (values.size() == 1) return std::to_string(*values.begin());
+  return fmt::format("{} to {}", *values.begin(), *values.rbegin());
+}
+
+std::string describe_machine(const Context& context, const Usage& usage) {
+  std::string text = "Measured on ";
+  if (context.gpu) {
+    text += fmt::format("{} (driver {}, CUDA {}", *context.gpu, context.driver, context.toolkit);
+    if (!usage.sm_mhz.empty()) text += ", SM clock " + span_of(usage.sm_mhz) + " MHz";
+    text += ") and ";
+  }
+  text += fmt::format("{} ({} threads), with {} ({})", context.cpu, context.threads,
+                      context.compiler, context.flags);
+  if (context.commit.empty()) return text + ".";
+  return fmt::format("{} at commit {}{}.", text, context.commit.substr(0, 12),
+                     context.dirty ? " with local changes" : "");
+}
+
+std::string describe_clocks(const Context& context, const Usage& usage) {
+  std::vector<std::string> sentences;
+  if (usage.clocks.contains("wall")) {
+    sentences.emplace_back(
+        "Wall time runs from the call until the outputs are complete, with the inputs resident.");
+  }
+  if (usage.clocks.contains("total")) {
+    sentences.emplace_back("Total time runs from pageable host memory to pageable host memory.");
+  }
+  if (usage.device_timers.contains("cupti")) {
+    sentences.emplace_back("Device time is the union of kernels, copies and memsets, from CUPTI.");
+  }
+  if (usage.device_timers.contains("events")) {
+    sentences.emplace_back("Device time is from CUDA events, which add about 2 µs.");
+  }
+  if (context.gpu) {
+    sentences.emplace_back(
+        context.cache == "cold"
+            ? "The cache was cold: L2 was flushed by reading before each GPU launch."
+            : "The cache was warm: L2 was not flushed between launches.");
+  }
+  return join(sentences, " ");
+}
+
+std::string describe_ceilings(const Ceilings& ceilings) {
+  return fmt::format(
+      " The card's measured ceilings were {:.2f} TB/s reading, {:.2f} TB/s writing, {:.2f} TB/s "
+      "copying, {:.1f} TFLOP/s in FP32 and {:.1f} TFLOP/s in FP64; a launch and sync took {:.1f} "
+      "µs.",
+      ceilings.read / 1e12, ceilings.write / 1e12, ceilings.copy / 1e12, ceilings.fp32 / 1e12,
+      ceilings.fp64 / 1e12, ceilings.launch_sync_us);
+}
+
+}  // namespace
+
+std::vector<std::string> describe_methods(const std::vector<Source>& sources,
+                                          const std::vector<Ladder>& ladders) {
+  std::vector<std::string> paragraphs;
+  for (const Source& source : sources) {
+    const Context& context = source.results.context;
+    const Usage usage = usage_of(source, ladders);
+    if (usage.clocks.empty()) continue;
+    std::string text = fmt::format(
+        "{} {} Each time is the median of {} rounds ({} launches in all) with its 95% interval. "
+        "Outputs were checked against a reference on the timed inputs (seed {}).",
+        describe_machine(context, usage), describe_clocks(context, usage), span_of(usage.rounds),
+        span_of(usage.samples), context.seed);
+    if (context.ceilings) text += describe_ceilings(*context.ceilings);
+    if (!contains(paragraphs, text)) paragraphs.push_back(text);
+  }
+  return paragraphs;
+}
+
+}  // namespace ladder

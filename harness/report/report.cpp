@@ -1,0 +1,43 @@
+#include "report/report.hpp"
+
+#include "ladder/errors.hpp"
+#include "report/formats.hpp"
+#include "report/layouts.hpp"
+#include "report/methods.hpp"
+
+namespace ladder {
+namespace {
+
+std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector<Ladder>& ladders,
+                           const std::string& layout) {
+  if (layout == "cases") return matrix_tables(ladders, Across::cases);
+  if (layout == "sweeps") return matrix_tables(ladders, Across::sweeps);
+  if (layout == "cards") return matrix_tables(ladders, Across::cards);
+  std::vector<Table> tables;
+  if (layout == "ladder") {
+    for (const Ladder& ladder : ladders) tables.push_back(ladder_table(ladder));
+  }
+  if (layout == "ladder" || layout == "counters") {
+    for (Table& table : counter_tables(sources, ladders)) tables.push_back(std::move(table));
+  }
+  return tables;
+}
+
+}  // namespace
+
+std::string make_report(const std::vector<Source>& sources, const ReportOptions& options) {
+  const std::vector<Ladder> ladders = make_ladders(sources, options.ladders);
+  if (options.layout == "macros") {
+    if (options.format != "latex") throw InputError("--layout macros needs --format latex");
+    return latex_macros(ladders);
+  }
+  if (options.format == "csv") return as_csv(ladders);
+
+  const Document document{lay_out(sources, ladders, options.layout),
+                          describe_methods(sources, ladders)};
+  if (options.format == "text") return as_text(document);
+  if (options.format == "md") return as_markdown(document);
+  return (options.layout == "ladder" ? latex_macros(ladders) + "\n" : "") + as_latex(document);
+}
+
+}  // namespace ladder

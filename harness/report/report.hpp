@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/ladders.hpp"
+
+namespace ladder {
+
+inline const std::vector<std::string> kFormats = {"text", "md", "latex", "csv"};
+inline const std::vector<std::string> kLayouts = {"ladder",   "cases",   "sweeps", "cards",
+                                                  "counters", "methods", "macros"};
+
+struct ReportOptions {
+  std::string format = "text";
+  std::string layout = "ladder";
+  LadderOptions ladders = {};
+};
+
+std::string make_report(const std::vector<Source>& sources, const ReportOptions& options);
+
+}  // namespace ladder

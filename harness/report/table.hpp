@@ -1,0 +1,56 @@
+// A table with no format yet.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ladder {
+
+/// Words around a number, such as "" "3.41 ± 0.05" "×". Only the words are escaped.
+struct Cell {
+  std::string before = {};
+  std::string number = {};
+  std::string after = {};
+
+  Cell() = default;
+  // NOLINTBEGIN(google-explicit-constructor): most cells are plain words
+  Cell(std::string words) : before(std::move(words)) {}
+  Cell(const char* words) : before(words) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  static Cell of_number(std::string number, std::string after = {}) {
+    Cell cell;
+    cell.number = std::move(number);
+    cell.after = std::move(after);
+    return cell;
+  }
+
+  std::string text() const { return before + number + after; }
+  bool empty() const { return before.empty() && number.empty(); }
+};
+
+enum class ColumnKind {
+  name,
+  /// Too long to sit beside the figures on a printed page.
+  prose,
+  figure,
+};
+
+struct Column {
+  std::string heading;
+  ColumnKind kind = ColumnKind::figure;
+};
+
+struct Table {
+  /// Unique in a report; becomes the LaTeX label.
+  std::string id;
+  std::string caption;
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> rows = {};
+  std::vector<std::string> notes = {};
+
+  /// Such as the device time in a table of CPU variants.
+  void drop_empty_columns();
+};
+
+}  // namespace ladder

@@ -1,0 +1,276 @@
+#include "results/json.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/text.hpp"
+
+namespace ladder {
+namespace {
+
+const std::vector<std::string> kStatuses = {"ok", "wrong", "failed", "skipped"};
+
+// Each struct lists its fields once, for both a Writer and a Reader.
+template <class Io>
+void fields(Io& io, Ceilings& ceilings) {
+  io.required("read_bytes_per_s", ceilings.read);
+  io.required("write_bytes_per_s", ceilings.write);
+  io.required("copy_bytes_per_s", ceilings.copy);
+  io.required("upload_bytes_per_s", ceilings.upload);
+  io.required("fp32_flops_per_s", ceilings.fp32);
+  io.required("fp64_flops_per_s", ceilings.fp64);
+  io.required("launch_sync_us", ceilings.launch_sync_us);
+  io.required("launch_poll_us", ceilings.launch_poll_us);
+}
+
+template <class Io>
+void fields(Io& io, Context& context) {
+  io.optional("date", context.date);
+  io.required("commit", context.commit);
+  io.required("dirty", context.dirty);
+  io.required("gpu", context.gpu);
+  io.optional("l2_bytes", context.l2_bytes);
+  io.required("driver", context.driver);
+  io.required("toolkit", context.toolkit);
+  io.required("compiler", context.compiler);
+  io.required("flags", context.flags);
+  io.required("cpu", context.cpu);
+  io.required("threads", context.threads);
+  io.required("seed", context.seed);
+  io.required("cache", context.cache);
+  io.required("ceilings", context.ceilings);
+}
+
+template <class Io>
+void fields(Io& io, Timing& timing) {
+  io.required("median", timing.median);
+  io.required("low", timing.low);
+  io.required("high", timing.high);
+  io.required("samples", timing.samples);
+  io.required("rounds", timing.rounds);
+}
+
+template <class Io>
+void fields(Io& io, Activity& activity) {
+  io.required("name", activity.name);
+  io.required("kind", activity.kind);
+  io.required("count", activity.count);
+  io.required("us", activity.us);
+  io.optional("registers", activity.registers);
+  io.optional("shared_bytes", activity.shared_bytes);
+}
+
+template <class Io>
+void fields(Io& io, Row& row) {
+  io.required("name", row.name);
+  io.required("problem", row.problem);
+  io.required("case", row.case_name);
+  io.required("variant", row.variant);
+  io.required("parent", row.parent);
+  io.required("change", row.change);
+  io.required("techniques", row.techniques);
+  io.required("role", row.role);
+  io.required("status", row.status);
+  io.required("reason", row.reason);
+  io.optional("note", row.note);
+  io.required("error", row.error);
+  io.required("tolerance", row.tolerance);
+  io.required("parameters", row.parameters);
+  io.optional("knobs", row.knobs);
+  io.optional("sweep", row.sweep);
+  io.required("clock", row.clock);
+  io.required("digest", row.digest);
+  io.required("work", row.work);
+  io.required("work_unit", row.work_unit);
+  io.required("bytes_read", row.bytes_read);
+  io.required("bytes_written", row.bytes_written);
+  io.optional("fp32_flops", row.fp32_flops);
+  io.optional("fp64_flops", row.fp64_flops);
+  if (row.status != Status::ok) return;
+  io.optional("wall_us", row.wall_us);
+  io.optional("total_us", row.total_us);
+  io.optional("device_us", row.device_us);
+  io.optional("device_timer", row.device_timer);
+  io.optional("prepare_us", row.prepare_us);
+  io.optional("workspace_bytes", row.workspace_bytes);
+  io.optional("launches", row.launches);
+  io.optional("kernels", row.kernels);
+  io.optional("sm_mhz", row.sm_mhz);
+  io.optional("throttling", row.throttling);
+}
+
+template <class Io>
+void fields(Io& io, Counters& counters) {
+  io.required("problem", counters.problem);
+  io.required("case", counters.case_name);
+  io.required("variant", counters.variant);
+  io.required("digest", counters.digest);
+  io.required("kernels", counters.kernels);
+  io.required("partial", counters.partial);
+  io.required("minimum_bytes", counters.minimum_bytes);
+  io.optional("sectors_per_request", counters.sectors_per_request);
+  io.optional("dram_bytes", counters.dram_bytes);
+  io.optional("occupancy_percent", counters.occupancy_percent);
+  io.optional("instructions", counters.instructions);
+  io.optional("bank_conflicts", counters.bank_conflicts);
+  io.optional("spill_bytes", counters.spill_bytes);
+  io.optional("top_stall", counters.top_stall);
+}
+
+template <class T>
+constexpr bool kIsOptional = false;
+template <class T>
+constexpr bool kIsOptional<std::optional<T>> = true;
+template <class T>
+constexpr bool kIsVector = false;
+template <class T>
+constexpr bool kIsVector<std::vector<T>> = true;
+template <class T>
+constexpr bool kIsPlain =
+    std::is_arithmetic_v<T> || std::is_same_v<T, std::string> || std::is_same_v<T, Parameters>;
+
+struct Writer {
+  Json object = Json::object();
+
+  template <class T>
+  static Json written(const T& value) {
+    if constexpr (kIsPlain<T>) {
+      return value;
+    } else if constexpr (std::is_same_v<T, Status>) {
+      return to_string(value);
+    } else if constexpr (kIsOptional<T>) {
+      return value ? written(*value) : Json();
+    } else if constexpr (kIsVector<T>) {
+      Json items = Json::array();
+      for (const auto& item : value) items.push_back(written(item));
+      return items;
+    } else {
+      Writer writer;
+      fields(writer, const_cast<T&>(value));  // A Writer only reads them.
+      return std::move(writer.object);
+    }
+  }
+
+  template <class T>
+  void required(const char* key, const T& value) {
+    object[key] = written(value);
+  }
+
+  template <class T>
+  void optional(const char* key, const T& value) {
+    if (Json json = written(value); !json.is_null()) object[key] = std::move(json);
+  }
+};
+
+struct Reader {
+  const Json& object;
+
+  template <class T>
+  static void read(const Json& json, T& value) {
+    if constexpr (kIsPlain<T>) {
+      json.get_to(value);
+    } else if constexpr (std::is_same_v<T, Status>) {
+      const auto found = std::ranges::find(kStatuses, json.get<std::string>());
+      if (found == kStatuses.end()) throw InputError("must be one of " + join(kStatuses));
+      value = static_cast<Status>(found - kStatuses.begin());
+    } else if constexpr (kIsOptional<T>) {
+      if (!json.is_null()) read(json, value.emplace());
+    } else if constexpr (kIsVector<T>) {
+      if (!json.is_array()) throw InputError("must be a list");
+      value.reserve(json.size());
+      for (const Json& item : json) read(item, value.emplace_back());
+    } else {
+      Reader reader{json};
+      fields(reader, value);
+    }
+  }
+
+  /// Whether the field is there.
+  template <class T>
+  bool optional(const char* key, T& value) const {
+    const auto found = object.find(std::string_view(key));
+    if (found == object.end()) return false;
+    try {
+      read(*found, value);
+    } catch (const Json::exception&) {
+      throw InputError(fmt::format("'{}' has the wrong type", key));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("'{}' {}", key, error.what()));
+    }
+    return true;
+  }
+
+  template <class T>
+  void required(const char* key, T& value) const {
+    if (!optional(key, value)) throw InputError(fmt::format("'{}' is missing", key));
+  }
+};
+
+Value value_from_json(const Json& json) {
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (!json.is_array()) return json.get<double>();
+  if (std::ranges::all_of(json, &Json::is_number_integer)) return json.get<Integers>();
+  return json.get<Reals>();
+}
+
+}  // namespace
+
+std::string to_string(Status status) { return kStatuses[static_cast<std::size_t>(status)]; }
+
+std::string sweep_suffix(const Parameters& sweep) {
+  std::string suffix;
+  for (const auto& [name, value] : sweep) suffix += "/" + name + "=" + to_string(value);
+  return suffix;
+}
+
+Json value_to_json(const Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+void to_json(Json& json, const Parameters& parameters) {
+  json = Json::object();
+  for (const auto& [name, value] : parameters) json[name] = value_to_json(value);
+}
+
+void from_json(const Json& json, Parameters& parameters) {
+  for (const auto& [name, value] : json.get_ref<const Json::object_t&>()) {
+    parameters.set(name, value_from_json(value));
+  }
+}
+
+void to_json(Json& json, const Context& context) {
+  json = Writer::written(context);
+  json["ladder_schema"] = kSchema;
+  json["num_cpus"] = context.threads;
+}
+
+void to_json(Json& json, const Row& row) {
+  json = Writer::written(row);
+  // The rest is Google Benchmark's layout, for its tools.
+  json["run_name"] = row.name;
+  const std::optional<Timing>& headline =
+      row.timing(row.clock) ? row.timing(row.clock) : row.wall_us;
+  if (row.status == Status::ok && headline && row.wall_us) {
+    json["run_type"] = "iteration";
+    json["iterations"] = headline->samples;
+    json["real_time"] = headline->median;
+    json["cpu_time"] = row.wall_us->median;
+    json["time_unit"] = "us";
+  } else if (row.status != Status::ok) {
+    json["error_occurred"] = true;
+    json["error_message"] = row.reason;
+  }
+}
+
+void to_json(Json& json, const Counters& counters) { json = Writer::written(counters); }
+void from_json(const Json& json, Context& context) { Reader::read(json, context); }
+void from_json(const Json& json, Row& row) { Reader::read(json, row); }
+void from_json(const Json& json, Counters& counters) { Reader::read(json, counters); }
+
+std::string dump(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace ladder

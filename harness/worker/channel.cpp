@@ -1,0 +1,48 @@
+#include "worker/channel.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "worker/messages.hpp"
+
+namespace ladder {
+namespace {
+
+void send(int descriptor, const char* key, Json value) {
+  const std::string text = dump(Json{{key, std::move(value)}});
+  // If this fails the parent has gone, and there is no one to work for.
+  if (dprintf(descriptor, "\n%s%s\n", kMessagePrefix.data(), text.c_str()) < 0) _exit(1);
+}
+
+}  // namespace
+
+Channel::Channel() : descriptor_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
+  if (descriptor_ < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot take over standard output");
+  }
+}
+
+void Channel::context(const Context& context) const { send(descriptor_, "context", context); }
+void Channel::planned(const std::vector<Row>& rows) const { send(descriptor_, "planned", rows); }
+void Channel::stage(const std::string& doing) const { send(descriptor_, "stage", doing); }
+void Channel::leave() const { send(descriptor_, "leave", true); }
+void Channel::finished() const { send(descriptor_, "finished", true); }
+void Channel::failure(const Failure& failure) const { send(descriptor_, "failure", failure); }
+void Channel::refused(const std::string& reason) const { send(descriptor_, "refused", reason); }
+
+void Channel::enter(const Entry& entry, const char* phase, double limit_seconds) const {
+  send(descriptor_, "enter",
+       {{"label", entry.label()}, {"phase", phase}, {"limit", limit_seconds}});
+}
+
+void Channel::row(const Entry& entry, const Row& row) const {
+  send(descriptor_, "row", {{"label", entry.label()}, {"row", row}});
+}
+
+void Channel::pace(const Entry& entry, const Pace& pace) const {
+  send(descriptor_, "pace", {{"label", entry.label()}, {"pace", pace}});
+}
+
+}  // namespace ladder

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "worker/job.hpp"
+
+namespace ladder {
+
+/// A worker's end of the wire in messages.hpp. It takes over standard output; whatever a variant
+/// prints goes to standard error.
+class Channel {
+ public:
+  Channel();
+
+  void context(const Context& context) const;
+  void planned(const std::vector<Row>& rows) const;
+  void stage(const std::string& doing) const;
+  /// The parent blames `entry` for whatever happens before leave(), and waits only so long.
+  void enter(const Entry& entry, const char* phase, double limit_seconds) const;
+  void leave() const;
+  void row(const Entry& entry, const Row& row) const;
+  void pace(const Entry& entry, const Pace& pace) const;
+  void finished() const;
+  void failure(const Failure& failure) const;
+  void refused(const std::string& reason) const;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace ladder

@@ -1,0 +1,57 @@
+// What the parent asks of a worker process, and what comes back.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/instance.hpp"
+#include "measure/budget.hpp"
+#include "results/results.hpp"
+
+namespace ladder {
+
+/// A variant with its knobs set: one row of each case.
+struct Entry {
+  std::string variant;
+  Settings knobs = {};
+  Parameters swept_knobs = {};
+
+  std::string label() const { return variant + sweep_suffix(swept_knobs); }
+};
+
+enum class Task {
+  /// Describe the machine and measure its ceilings.
+  survey,
+  check,
+  /// Check, time and check again.
+  time,
+  /// Warm up, then launch once inside the NVTX range.
+  profile,
+};
+
+/// By the label of an entry.
+using History = std::map<std::string, std::vector<Pace>>;
+
+struct Job {
+  Task task = Task::check;
+  /// All of one problem.
+  std::vector<Request> requests = {};
+  std::vector<Entry> entries = {};
+  /// The problem's parameters that are being swept, for the names of the rows.
+  Parameters swept_parameters = {};
+  bool cold = true;
+  double budget_seconds = 2;
+  /// Off under compute-sanitizer, from which the bands would hide reads out of bounds.
+  bool guard_bands = true;
+  History history = {};
+};
+
+/// A variant that stopped its worker, or the reason that the worker stopped outside any variant.
+struct Failure {
+  Status status = Status::failed;
+  std::string reason;
+};
+
+}  // namespace ladder

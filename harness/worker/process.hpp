@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ladder {
+
+/// Owns a file descriptor. Throws std::system_error when given a failed call's result.
+class Descriptor {
+ public:
+  explicit Descriptor(int descriptor);
+  ~Descriptor();
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  int get() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+/// A child whose standard output we read. It and its own children never outlive this object.
+class Process {
+ public:
+  /// `command` starts with a path. With `merge_errors`, standard error is read too.
+  explicit Process(const std::vector<std::string>& command, bool merge_errors = false);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// Nothing once the output has ended, or once the child has been killed for taking longer.
+  std::optional<std::string> read_line(double limit_seconds);
+
+  bool timed_out() const { return timed_out_; }
+
+  /// Waits for the child. Empty if it exited with status 0, else how it ended.
+  std::string wait();
+
+ private:
+  std::optional<Descriptor> output_;
+  int id_ = 0;
+  std::string unread_;
+  bool timed_out_ = false;
+};
+
+/// Looks on the PATH, then in the CUDA toolkit's usual place.
+std::optional<std::string> find_program(const std::string& name);
+
+}  // namespace ladder

@@ -1,0 +1,178 @@
+#include "worker/supervisor.hpp"
+
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "ladder/errors.hpp"
+#include "ladder/files.hpp"
+#include "worker/messages.hpp"
+#include "worker/process.hpp"
+
+namespace ladder {
+namespace {
+
+/// A job in a file that has no name to clean up, and that a worker can open through any wrapper.
+class JobFile {
+ public:
+  explicit JobFile(const Job& job) {
+    write_stream(path(), [&](std::ostream& out) { Json::to_cbor(Json(job), out); });
+  }
+
+  std::vector<std::string> command(std::vector<std::string> wrapper) const {
+    wrapper.insert(wrapper.end(),
+                   {std::filesystem::read_symlink("/proc/self/exe"), "worker", path()});
+    return wrapper;
+  }
+
+ private:
+  std::string path() const { return fmt::format("/proc/{}/fd/{}", getpid(), file_.get()); }
+
+  Descriptor file_{memfd_create("job", MFD_CLOEXEC)};
+};
+
+class Supervisor {
+ public:
+  Supervisor(Job job, const Supervision& supervision)
+      : job_(std::move(job)), supervision_(supervision) {
+    for (const Entry& entry : job_.entries) labels_.push_back(entry.label());
+    outcome_.history = job_.history;
+  }
+
+  Outcome run() {
+    do {
+      run_worker();
+    } while (!job_.requests.empty());
+    return outcome_;
+  }
+
+  const std::optional<Context>& context() const { return context_; }
+
+ private:
+  struct Suspect {
+    std::string label;
+    std::string phase;
+    double limit_seconds;
+  };
+
+  void run_worker() {
+    suspect_.reset();
+    failure_.reset();
+    const JobFile file(job_);
+    Process worker(file.command(supervision_.wrapper), !supervision_.wrapper.empty());
+    while (const auto line = worker.read_line(suspect_ ? suspect_->limit_seconds : INFINITY)) {
+      if (line->starts_with(kMessagePrefix)) {
+        receive(Json::parse(line->substr(kMessagePrefix.size())));
+      } else if (!line->empty()) {
+        outcome_.wrapper_output += *line + "\n";
+      }
+    }
+    const std::string ending = worker.wait();
+    if (!ending.empty()) outcome_.wrapper_ending = ending;
+    if (job_.requests.empty() && !failure_) return;
+
+    if (worker.timed_out()) {
+      failure_ = {.reason = fmt::format("its {} did not return within {} s", suspect_->phase,
+                                        suspect_->limit_seconds)};
+    } else if (!failure_) {
+      failure_ = {.reason = "it " + (ending.empty() ? "ended the process" : ending)};
+    }
+    blame();
+  }
+
+  void receive(const Json& message) {
+    const std::string& key = message.begin().key();
+    const Json& value = message.front();
+    if (key == "enter") {
+      const Json& limit = value["limit"];  // JSON has no infinity.
+      suspect_ = {value["label"], value["phase"], limit.is_null() ? INFINITY : limit.get<double>()};
+    } else if (key == "leave") {
+      suspect_.reset();
+    } else if (key == "planned") {
+      for (std::size_t i = 0; i < value.size(); ++i) planned_[job_.entries[i].label()] = value[i];
+    } else if (key == "row") {
+      settled_[value["label"]] = value["row"];
+    } else if (key == "pace") {
+      outcome_.history[value["label"]].push_back(value["pace"]);
+    } else if (key == "stage" && supervision_.on_stage) {
+      supervision_.on_stage(outcome_.rows.size(), value);
+    } else if (key == "finished") {
+      finish_request();
+    } else if (key == "context") {
+      context_ = value.get<Context>();
+    } else if (key == "failure") {
+      failure_ = value.get<Failure>();
+    } else if (key == "refused") {
+      throw InputError((suspect_ ? "variant '" + suspect_->label + "': " : "") +
+                       value.get<std::string>());
+    }
+  }
+
+  void finish_request() {
+    std::vector<Row>& rows = outcome_.rows.emplace_back();
+    for (const std::string& label : labels_) {
+      if (settled_.contains(label)) rows.push_back(settled_[label]);
+    }
+    planned_.clear();
+    settled_.clear();
+    job_.requests.erase(job_.requests.begin());
+  }
+
+  void fail(const std::string& label, const Failure& failure) {
+    Row& row = settled_[label] = planned_.at(label);
+    row.status = failure.status;
+    row.reason = failure.reason;
+  }
+
+  /// Records why the worker stopped, and changes the job so that the next one gets further.
+  void blame() {
+    if (suspect_) {
+      fail(suspect_->label, *failure_);
+      std::erase_if(job_.entries,
+                    [&](const Entry& entry) { return entry.label() == suspect_->label; });
+      if (!job_.entries.empty()) return;
+      finish_request();
+      job_.requests.clear();
+    } else if (!planned_.empty()) {
+      for (const auto& [label, row] : planned_) {
+        if (!settled_.contains(label))
+          fail(label, {.reason = "the case failed: " + failure_->reason});
+      }
+      finish_request();
+    } else {
+      throw WorkerFailed("the worker failed: " + failure_->reason + "\n" + outcome_.wrapper_output);
+    }
+  }
+
+  Job job_;
+  const Supervision& supervision_;
+  std::vector<std::string> labels_;
+  Outcome outcome_;
+  std::optional<Context> context_;
+  /// The rows of the current request, by label.
+  std::map<std::string, Row> planned_;
+  std::map<std::string, Row> settled_;
+  std::optional<Suspect> suspect_;
+  std::optional<Failure> failure_;
+};
+
+}  // namespace
+
+Outcome supervise(Job job, const Supervision& supervision) {
+  return Supervisor(std::move(job), supervision).run();
+}
+
+Context survey_machine() {
+  const Supervision plain;
+  Supervisor supervisor({.task = Task::survey}, plain);
+  const Outcome outcome = supervisor.run();
+  if (!supervisor.context()) {
+    throw WorkerFailed("the worker that surveys the machine " + outcome.wrapper_ending);
+  }
+  return *supervisor.context();
+}
+
+}  // namespace ladder

@@ -1,0 +1,235 @@
+#include "worker/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "check/compare.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+#include "measure/stopwatch.hpp"
+#include "worker/rows.hpp"
+
+namespace ladder {
+namespace {
+
+/// After this much, a variant whose outputs differ at every launch is compared in last rounds only.
+constexpr double kJudgingSeconds = 0.05;
+
+void record_sensors(const SensorReading& reading, Row& row) {
+  if (reading.sm_mhz > 0) row.sm_mhz = std::min(row.sm_mhz.value_or(INT32_MAX), reading.sm_mhz);
+  for (const std::string& reason : reading.throttling) {
+    if (!contains(row.throttling, reason)) row.throttling.push_back(reason);
+  }
+}
+
+}  // namespace
+
+Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu& gpu,
+             const Channel& channel)
+    : job_(job),
+      problem_(find_problem(request.problem)),
+      gpu_(gpu),
+      channel_(channel),
+      cache_(job.cold ? Cache::cold : Cache::warm),
+      stage_(problem_, std::move(instance), gpu, job.guard_bands ? kGuardBytes : 0) {
+  Row shared = case_row(request, stage_.instance());
+  shared.sweep = job.swept_parameters;
+  std::vector<Row> rows;
+  for (const Entry& entry : job.entries) {
+    const Variant& variant = find_variant(problem_, entry.variant);
+    rows.push_back(entry_row(shared, variant.info, entry));
+    const double cost = variant.info.cost ? variant.info.cost(shared.parameters) : shared.work;
+    contestants_.push_back({&entry, &variant, rows.back(), cost});
+  }
+  channel_.planned(rows);
+}
+
+void Trial::run() {
+  channel_.stage("preparing");
+  for (Contestant& contestant : contestants_) prepare(contestant);
+  if (job_.task == Task::profile) {
+    for (const Contestant* contestant : active()) profile(*contestant);
+  } else if (!active().empty()) {
+    channel_.stage("checking");
+    stage_.require_answers();
+    for (Contestant* contestant : active()) check(*contestant, "");
+    if (job_.task == Task::time) {
+      Random random(stage_.instance().seed);
+      time_on_host(random);
+      time_on_device(random);
+    }
+    channel_.stage("checking again");
+    stage_.perturb();
+    stage_.require_answers();
+    for (Contestant* contestant : active()) check(*contestant, "on changed inputs, ");
+  }
+  for (Contestant* contestant : active()) {
+    channel_.pace(*contestant->entry, {contestant->cost, contestant->fastest_us});
+    retire(*contestant, Status::ok, "");
+  }
+}
+
+std::vector<Trial::Contestant*> Trial::active() {
+  std::vector<Contestant*> running;
+  for (Contestant& contestant : contestants_) {
+    if (contestant.runner) running.push_back(&contestant);
+  }
+  return running;
+}
+
+void Trial::retire(Contestant& contestant, Status status, std::string reason) {
+  channel_.enter(*contestant.entry, "clean-up", prepare_limit_seconds(job_.budget_seconds));
+  contestant.runner.reset();
+  channel_.leave();
+  contestant.row.status = status;
+  contestant.row.reason = std::move(reason);
+  channel_.row(*contestant.entry, contestant.row);
+}
+
+void Trial::prepare(Contestant& contestant) {
+  Row& row = contestant.row;
+  const auto history = job_.history.find(contestant.entry->label());
+  if (history != job_.history.end() &&
+      predict_seconds(history->second, contestant.cost) > job_.budget_seconds) {
+    return retire(contestant, Status::skipped,
+                  fmt::format("a smaller case puts it over the {} s budget", job_.budget_seconds));
+  }
+  try {
+    Gpu* const gpu = contestant.variant->info.place == Place::cpu ? nullptr : &gpu_.get();
+    const auto free_bytes = [&] { return gpu ? static_cast<std::int64_t>(gpu->free_bytes()) : 0; };
+    const std::int64_t free_before = free_bytes();
+    const Setup setup{.knobs = row.knobs, .host_to_host = row.clock == "total"};
+
+    channel_.enter(*contestant.entry, "prepare phase", prepare_limit_seconds(job_.budget_seconds));
+    const Stopwatch stopwatch;
+    const Prepared prepared = prepare_variant(*contestant.variant, stage_.instance(), setup, gpu_);
+    row.prepare_us = stopwatch.microseconds();
+    channel_.leave();
+
+    row.workspace_bytes = std::max<std::int64_t>(0, free_before - free_bytes());
+    row.note = prepared.traits.note;
+    contestant.runner = stage_.bind(prepared, range_name(row));
+  } catch (const Unsupported& reason) {
+    retire(contestant, Status::skipped, reason.what());
+  }
+}
+
+bool Trial::accept(Contestant& contestant, const Comparison& comparison, const char* context) {
+  Row& row = contestant.row;
+  const bool first = !row.tolerance;
+  if (!std::isfinite(comparison.error)) {
+    row.error.reset();
+    row.tolerance = comparison.tolerance;
+  } else if (first || (row.error && (comparison.error > *row.error || !comparison.passed()))) {
+    row.error = comparison.error;
+    row.tolerance = comparison.tolerance;
+  }
+  if (comparison.passed() || contestant.variant->info.kind == Kind::demonstration) return true;
+  retire(contestant, Status::wrong, context + describe_failure(comparison));
+  return false;
+}
+
+void Trial::check(Contestant& contestant, const char* context) {
+  channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
+  try {
+    contestant.fastest_us =
+        std::min(contestant.fastest_us, stage_.launch_for_check(*contestant.runner));
+  } catch (const Unsupported& reason) {
+    return retire(contestant, Status::skipped, reason.what());
+  }
+  channel_.enter(*contestant.entry, "check", INFINITY);
+  const Comparison comparison = stage_.judge_check(*contestant.runner);
+  channel_.leave();
+  accept(contestant, comparison, context);
+}
+
+Series Trial::series(Contestant& contestant, const char* clock, Sampler sampler) {
+  const auto sample = [this, &contestant, sampler = std::move(sampler)](int count) {
+    // Its series on another clock may have found it wrong.
+    if (!contestant.runner) return std::vector<double>(count);
+    channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
+    return sampler(count);
+  };
+  const auto after_round = [this, &contestant](bool last_round) {
+    if (!contestant.runner) return false;
+    channel_.enter(*contestant.entry, "check", INFINITY);
+    if (Gpu* gpu = contestant.runner->gpu) record_sensors(gpu->read_sensors(), contestant.row);
+    const Stopwatch stopwatch;
+    const bool thorough = last_round || contestant.judging_seconds < kJudgingSeconds;
+    const std::optional<Comparison> comparison = stage_.judge_timed(*contestant.runner, thorough);
+    contestant.judging_seconds += stopwatch.seconds();
+    channel_.leave();
+    return !comparison || accept(contestant, *comparison, "in a timed launch, ");
+  };
+  return {contestant.row.name + "/" + clock, sample, after_round,
+          contestant.fastest_us >= kSlowMicroseconds};
+}
+
+void Trial::time_on_host(Random& random) {
+  channel_.stage("timing, wall clock");
+  std::vector<Contestant*> timed = active();
+  std::vector<Series> all;
+  for (Contestant* c : timed) {
+    // Its only launch so far may have been slow from loading code.
+    if (c->fastest_us >= kSlowMicroseconds) check(*c, "");
+    all.push_back(
+        series(*c, "wall", [this, c](int n) { return time_wall(*c->runner, cache_, n); }));
+  }
+  std::vector<std::optional<Timing>> timings = run_rounds(all, random);
+  for (std::size_t i = 0; i < timed.size(); ++i) {
+    timed[i]->row.wall_us = timed[i]->row.total_us = timings[i];
+    if (timings[i]) timed[i]->fastest_us = timings[i]->median;
+  }
+
+  // For the others, the wall clock already runs from host memory to host memory.
+  channel_.stage("timing, total clock");
+  timed = active();
+  std::erase_if(timed, [](const Contestant* c) { return c->runner->traits.place != Place::gpu; });
+  all.clear();
+  for (Contestant* c : timed) {
+    all.push_back(series(*c, "total", [this, c](int n) {
+      return time_total(*c->runner, cache_, n, problem_, stage_);
+    }));
+  }
+  timings = run_rounds(all, random);
+  for (std::size_t i = 0; i < timed.size(); ++i) timed[i]->row.total_us = timings[i];
+}
+
+void Trial::time_on_device(Random& random) {
+  std::vector<Contestant*> timed = active();
+  std::erase_if(timed, [](const Contestant* c) { return c->runner->gpu == nullptr; });
+  if (timed.empty()) return;
+  channel_.stage("timing, device clock");
+  const std::unique_ptr<DeviceTimer> timer = gpu_.get().start_device_timer();
+  std::vector<Series> all;
+  all.reserve(timed.size());
+  for (Contestant* c : timed) {
+    all.push_back(series(*c, "device", [this, c, &timer](int n) {
+      return time_device(*c->runner, cache_, n, *timer, c->row.kernels);
+    }));
+  }
+  const std::vector<std::optional<Timing>> timings = run_rounds(all, random);
+  for (std::size_t i = 0; i < timed.size(); ++i) {
+    Row& row = timed[i]->row;
+    row.device_us = timings[i];
+    row.device_timer = timer->name();
+    if (row.device_timer == "events") continue;
+    row.launches = 0;
+    for (const Activity& activity : row.kernels) {
+      if (activity.kind == "kernel") *row.launches += activity.count;
+    }
+  }
+}
+
+void Trial::profile(const Contestant& contestant) {
+  const Runner& runner = *contestant.runner;
+  channel_.enter(*contestant.entry, "launch", INFINITY);
+  reset_for_launch(runner, cache_);
+  runner.launch();
+  runner.wait();
+  time_wall(runner, cache_, 1);
+  channel_.leave();
+}
+
+}  // namespace ladder

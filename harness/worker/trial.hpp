@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "check/stage.hpp"
+#include "measure/clocks.hpp"
+#include "measure/rounds.hpp"
+#include "worker/channel.hpp"
+
+namespace ladder {
+
+/// A job's entries on one instance, inside a worker. Every row goes to the channel once it is
+/// final.
+class Trial {
+ public:
+  Trial(const Job& job, const Request& request, Instance instance, LazyGpu& gpu,
+        const Channel& channel);
+
+  void run();
+
+ private:
+  struct Contestant {
+    const Entry* entry;
+    const Variant* variant;
+    Row row;
+    double cost = 0;
+    double fastest_us = INFINITY;
+    /// The time spent on comparing the outputs of its timed launches.
+    double judging_seconds = 0;
+    /// Absent before it is prepared and once it is out.
+    std::optional<Runner> runner = {};
+  };
+  using Sampler = std::function<std::vector<double>(int count)>;
+
+  void prepare(Contestant& contestant);
+  void check(Contestant& contestant, const char* context);
+  bool accept(Contestant& contestant, const Comparison& comparison, const char* context);
+  void retire(Contestant& contestant, Status status, std::string reason);
+  Series series(Contestant& contestant, const char* clock, Sampler sampler);
+  void time_on_host(Random& random);
+  void time_on_device(Random& random);
+  void profile(const Contestant& contestant);
+  std::vector<Contestant*> active();
+
+  const Job& job_;
+  const Problem& problem_;
+  LazyGpu& gpu_;
+  const Channel& channel_;
+  Cache cache_;
+  Stage stage_;
+  std::vector<Contestant> contestants_;
+};
+
+}  // namespace ladder
