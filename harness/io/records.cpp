@@ -1,0 +1,70 @@
+#include "io/records.hpp"
+
+#include <algorithm>
+
+namespace ladder {
+namespace {
+
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+bool separates(char c, char separator) { return separator == ' ' ? is_blank(c) : c == separator; }
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace
+
+std::string_view Records::take(std::size_t length) {
+  const std::string_view taken = rest_.substr(0, length);
+  rest_.remove_prefix(taken.size());
+  return taken;
+}
+
+void Records::skip_line() {
+  take(peek_line().size());
+  take(rest_.starts_with("\r\n") ? 2 : 1);
+  ++line_;
+}
+
+void Records::skip_blanks(char separator) {
+  while (!done() && (rest_.front() == ' ' || (rest_.front() == '\t' && separator != '\t'))) take(1);
+}
+
+bool Records::read_quoted(std::string_view& cell) {
+  std::size_t close = rest_.find('"', 1);
+  while (close != std::string_view::npos && rest_.substr(close).starts_with("\"\"")) {
+    close = rest_.find('"', close + 2);
+  }
+  if (close == std::string_view::npos) return false;
+  cell = take(close + 1).substr(1, close - 1);
+  line_ += std::ranges::count(cell, '\n');
+  return true;
+}
+
+bool Records::read(char separator, Cells& cells) {
+  cells.clear();
+  skip_blanks(separator);
+  for (bool more = !at_line_end(); more;) {
+    std::string_view cell;
+    if (rest_.starts_with('"')) {
+      if (!read_quoted(cell)) return false;
+      if (separator != ' ') skip_blanks(separator);
+      if (!at_line_end() && !separates(rest_.front(), separator)) return false;
+    } else {
+      const auto ends = [=](char c) { return c == '\n' || c == '\r' || separates(c, separator); };
+      cell = take(std::ranges::find_if(rest_, ends) - rest_.begin());
+    }
+    cells.push_back(trimmed(cell));
+    more = !at_line_end();
+    if (more) take(1);
+    skip_blanks(separator);
+    if (separator == ' ') more = !at_line_end();
+  }
+  skip_line();
+  return true;
+}
+
+}  // namespace ladder
