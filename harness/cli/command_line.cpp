@@ -135,8 +135,14 @@ class CommandLine {
         "--sanitize", options_.sanitize, "Also under compute-sanitizer's memcheck and racecheck");
     repeated(command, "--output", options_.outputs, "NAME=FILE", "Check another program's output")
         ->excludes(sanitize);
-    command->add_flag("--json", options_.json, "The verdict on --output, as JSON")
-        ->needs("--output");
+    CLI::Option* times =
+        command->add_option("--times", options_.times, "That program's times, to record as a peer")
+            ->type_name("FILE")
+            ->needs("--output");
+    times->needs(
+        command->add_option("--out", options_.out, "The results file that gets the peer's row")
+            ->type_name("FILE")
+            ->needs(times));
   }
 
   void add_solve() {
@@ -166,6 +172,7 @@ class CommandLine {
     command->add_option("--baseline", options_.report.ladders.baseline, "Default: naive")
         ->type_name("VARIANT");
     add_clock(command);
+    command->add_flag("!--no-methods", options_.report.methods, "Leave out the methods paragraph");
     repeated(command, "--problem", options_.problems, "GLOB", "Select problems");
     repeated(command, "--case", options_.cases, "GLOB", "Select cases");
     repeated(command, "--variant", options_.variants, "GLOB", "Select variants");

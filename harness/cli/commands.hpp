@@ -26,6 +26,7 @@ struct Options {
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
   std::string out;
+  std::string times;
   std::vector<std::string> files;
 
   bool quick = false;

@@ -3,10 +3,12 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <iostream>
 
 #include "check/compare.hpp"
 #include "check/solve.hpp"
+#include "cli/peer_rows.hpp"
 #include "cli/selection.hpp"
 #include "core/shapes.hpp"
 #include "core/text.hpp"
@@ -30,22 +32,20 @@ Array read_output(const Output& output, const std::string& file, const Instance&
   }
 }
 
-/// What a peer needs in order to run the case, and to write a row for it.
+/// What a program needs to know in order to run the case.
 Json describe_case(const Problem& problem, const Request& request, const Instance& instance) {
-  const Json row = case_row(request, instance);
-  Json description = {{"seed", request.seed}, {"inputs", Json::array()}};
-  for (const char* key : {"problem", "case", "parameters", "clock", "digest", "work", "work_unit",
-                          "bytes_read", "bytes_written"}) {
-    description["row"][key] = row[key];
-  }
+  const Row row = case_row(request, instance);
+  Json description = {{"problem", row.problem},  {"case", row.case_name},
+                      {"seed", request.seed},    {"parameters", row.parameters},
+                      {"clock", row.clock},      {"digest", row.digest},
+                      {"inputs", Json::object()}};
   for (const Input& input : problem.inputs) {
-    if (!instance.inputs.contains(input.name)) continue;
-    description["inputs"].push_back({{"name", input.name}, {"fixed", input.fixed}});
+    if (instance.inputs.contains(input.name))
+      description["inputs"][input.name]["fixed"] = input.fixed;
   }
   for (const Output& output : problem.outputs) {
-    description["outputs"].push_back({{"name", output.name},
-                                      {"type", output.type.name()},
-                                      {"shape", resolve(output.shape, instance.parameters)}});
+    description["outputs"][output.name] = {{"type", output.type.name()},
+                                           {"shape", resolve(output.shape, instance.parameters)}};
   }
   return description;
 }
@@ -84,6 +84,8 @@ int check_outside_output(const Options& options) {
     throw InputError(fmt::format("every output is checked: add --output {}=FILE", output.name));
   }
 
+  if (!options.out.empty()) require_writable(options.out);
+
   const Instance instance = make_instance(request);
   Arrays outputs;
   for (const Output& output : problem.outputs) {
@@ -92,19 +94,17 @@ int check_outside_output(const Options& options) {
   LazyGpu gpu;
   const Comparison comparison =
       compare_outputs(problem, instance, outputs, compute_answers(problem, instance, gpu));
-  const std::string status = to_string(comparison.passed() ? Status::ok : Status::wrong);
-  if (options.json) {
-    std::cout << dump({{"status", status},
-                       {"reason", comparison.passed() ? "" : describe_failure(comparison)},
-                       {"error", comparison.error},
-                       {"tolerance", comparison.tolerance}});
-  } else {
-    const Comparison shown =
-        comparison.passed() ? Comparison{comparison.error, comparison.tolerance} : comparison;
-    std::cout << fmt::format("{}/{}: {}, {}", problem.name, request.case_name, status,
-                             describe_failure(shown));
-  }
-  std::cout << '\n';
+  Row row = case_row(request, instance);
+  row.status = comparison.passed() ? Status::ok : Status::wrong;
+  row.reason = comparison.passed() ? "" : describe_failure(comparison);
+  if (std::isfinite(comparison.error)) row.error = comparison.error;
+  row.tolerance = comparison.tolerance;
+  if (!options.times.empty()) record_peer(row, options.times, request.seed, options.out);
+
+  std::cout << fmt::format("{}/{}: {}, {}\n", row.problem, row.case_name, to_string(row.status),
+                           comparison.passed()
+                               ? describe_failure({comparison.error, comparison.tolerance})
+                               : row.reason);
   return comparison.passed() ? kExitFine : kExitFailed;
 }
 

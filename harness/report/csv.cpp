@@ -63,6 +63,12 @@ class Line {
   std::string line_;
 };
 
+double copying_us(const Row& row) {
+  double sum = 0;
+  for (const Activity& activity : row.kernels) sum += activity.kind == "copy" ? activity.us : 0;
+  return sum;
+}
+
 std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   const Row& row = *step.row;
   const Context& context = step.source->results.context;
@@ -94,6 +100,7 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.timing("wall_us", row.wall_us ? &*row.wall_us : nullptr);
   line.timing("device_us", row.device_us ? &*row.device_us : nullptr);
   line.timing("total_us", row.total_us ? &*row.total_us : nullptr);
+  line.number("device_copies_us", row.device_us ? std::optional(copying_us(row)) : std::nullopt);
   line.number("work", row.work);
   line.text("work_unit", row.work_unit);
   line.number("rate_per_s", step.enters_ratios() ? std::optional(row.work / step.time->median * 1e6)
@@ -101,6 +108,10 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.number("bytes", row.bytes_read + row.bytes_written);
   line.number("ceiling_share", Line::field(step.share, &Share::fraction));
   line.text("ceiling", step.share ? step.share->ceiling : "");
+  line.number("flops", row.fp32_flops + row.fp64_flops);
+  line.number("card_bytes_per_s", Line::field(context.ceilings, &Ceilings::read));
+  line.number("card_fp32_per_s", Line::field(context.ceilings, &Ceilings::fp32));
+  line.number("card_fp64_per_s", Line::field(context.ceilings, &Ceilings::fp64));
   line.number("launches", row.launches);
   line.number("error", row.error);
   line.number("tolerance", row.tolerance);

@@ -33,8 +33,8 @@ std::string make_report(const std::vector<Source>& sources, const ReportOptions&
   }
   if (options.format == "csv") return as_csv(ladders);
 
-  const Document document{lay_out(sources, ladders, options.layout),
-                          describe_methods(sources, ladders)};
+  Document document{lay_out(sources, ladders, options.layout)};
+  if (options.methods) document.paragraphs = describe_methods(sources, ladders);
   if (options.format == "text") return as_text(document);
   if (options.format == "md") return as_markdown(document);
   return (options.layout == "ladder" ? latex_macros(ladders) + "\n" : "") + as_latex(document);

@@ -15,6 +15,7 @@ struct ReportOptions {
   std::string format = "text";
   std::string layout = "ladder";
   LadderOptions ladders = {};
+  bool methods = true;
 };
 
 std::string make_report(const std::vector<Source>& sources, const ReportOptions& options);

@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""Holds Ladder's clocks and statistics to their targets on an H100. Exits with 1 on a miss."""
+
+import argparse
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
+
+from ladder_program import Row, add_program_option, call, report_rows  # noqa: E402
+
+TRIALS = 100
+
+
+class Calibration:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program = program
+        self.run_file = folder / "run.json"
+        self.missed = False
+
+    def run(self, *selectors: str) -> list[Row]:
+        call(self.program, "run", *selectors, "--out", self.run_file)
+        return report_rows(self.program, [self.run_file], "--clock", "device")
+
+    def judge(self, what: str, figure: str, target: str, met: bool) -> None:
+        self.missed |= not met
+        print(f"{what:<54}{figure:>24}   {target:<22}{'met' if met else 'MISSED'}", flush=True)
+
+    def known_kernels(self) -> None:
+        start = time.perf_counter()
+        rows = {row["name"]: row for row in self.run()}
+        seconds = (time.perf_counter() - start) / len(rows)
+        self.judge("mean cost of a row, everything included", f"{seconds:.2f} s", "under 1", seconds < 1)
+
+        empty = float(rows["probe/empty/32KiB"]["device_us"])
+        self.judge("empty kernel", f"{empty:.2f} µs", "under 1.2", empty < 1.2)
+        for size, most in (("2MiB", 5.26), ("32MiB", 12.8), ("1GiB", 351.0)):
+            row = rows[f"probe/read/{size}"]
+            took, share = float(row["device_us"]), float(row["ceiling_share"])
+            figure = f"{took:.2f} µs, {share:.0%} of read"
+            self.judge(f"reading {size}", figure, f"at most {most}, 100%", took <= most and share <= 1)
+
+        slower = rows["probe/spin_103/32KiB"]
+        figure = f"{1 / float(slower['over_parent']):.4f}×"
+        found = slower["over_parent_verdict"] == "slower"
+        self.judge("a 100 µs kernel made 3% slower", figure, "reads slower", found)
+        aside = rows["probe/spin_aside/32KiB"]
+        device, wall = float(aside["device_us"]), float(aside["wall_us"])
+        figure = f"{device:.1f} µs, wall {wall:.1f}"
+        self.judge("a 100 µs kernel on a side stream", figure, "at least 100", min(device, wall) >= 100)
+
+    def copies(self) -> None:
+        trials = "trial=" + ":".join(map(str, range(TRIALS)))
+        self.run("--case", "32MiB", "--variant", "read*", "--sweep", trials)
+        for clock in ("device", "wall"):
+            rows = report_rows(self.program, [self.run_file], "--clock", clock)
+            same = sum(row["over_parent_verdict"] == "no difference" for row in rows)
+            what = f"a variant and its copy read the same, {clock} clock"
+            self.judge(what, f"{same} of {TRIALS}", "at least 95%", same >= 0.95 * TRIALS)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_program_option(parser, "ladder_calibration")
+    with tempfile.TemporaryDirectory() as folder:
+        calibration = Calibration(parser.parse_args().program, Path(folder))
+        calibration.known_kernels()
+        calibration.copies()
+    return int(calibration.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

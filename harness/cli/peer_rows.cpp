@@ -1,0 +1,75 @@
+#include "cli/peer_rows.hpp"
+
+#include <fmt/format.h>
+
+#include "ladder/errors.hpp"
+#include "ladder/files.hpp"
+#include "results/json.hpp"
+#include "results/results_file.hpp"
+#include "results/statistics.hpp"
+#include "worker/supervisor.hpp"
+
+namespace ladder {
+namespace {
+
+struct PeerSetting {
+  std::string software;
+  std::string method;
+  std::string cache;
+};
+
+Timing timing_from(const Json& clock) {
+  const auto rounds = clock.at("rounds").get<std::vector<double>>();
+  if (rounds.size() < 3 || std::ranges::min(rounds) <= 0) {
+    throw InputError("a clock needs three positive rounds or more");
+  }
+  return summarise(rounds, clock.value("samples", std::ssize(rounds)));
+}
+
+PeerSetting read_times(const Json& times, Row& row) {
+  row.variant = times.at("variant");
+  row.name = row.problem + "/" + row.variant + "/" + row.case_name;
+  row.change = times.value("change", "");
+  row.role = "peer";
+  if (row.status == Status::ok) {
+    row.wall_us = timing_from(times.at("wall_us"));
+    if (times.contains("total_us")) row.total_us = timing_from(times["total_us"]);
+  }
+  PeerSetting setting{times.at("software"), times.at("method"), times.at("cache")};
+  if (setting.cache != "cold" && setting.cache != "warm") {
+    throw InputError("'cache' must be cold or warm");
+  }
+  return setting;
+}
+
+}  // namespace
+
+void record_peer(Row row, const std::filesystem::path& times_file, std::uint64_t seed,
+                 const std::filesystem::path& results_file) {
+  const std::string text = read_text(times_file);
+  PeerSetting setting;
+  try {
+    setting = read_times(Json::parse(text), row);
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: {}", times_file.string(), error.what()));
+  }
+
+  const bool adding = exists(results_file);
+  Results results = adding ? read_results(results_file) : Results{survey_machine()};
+  Context& context = results.context;
+  if (adding && std::tie(context.compiler, context.flags, context.cache, context.seed) !=
+                    std::tie(setting.software, setting.method, setting.cache, seed)) {
+    throw InputError(results_file.string() +
+                     " is from other software, another cache mode or another seed. Give the peer "
+                     "a file of its own; `report` merges files");
+  }
+  context.compiler = setting.software;
+  context.flags = setting.method;
+  context.cache = setting.cache;
+  context.seed = seed;
+  std::erase_if(results.rows, [&](const Row& earlier) { return earlier.name == row.name; });
+  results.rows.push_back(row);
+  write_results(results_file, results);
+}
+
+}  // namespace ladder

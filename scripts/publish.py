@@ -1,0 +1,63 @@
+#!/usr/bin/env python3
+"""Remakes, from the runs in results/h100, its tables and figures and the tables in the docs.
+
+In a Markdown file, `<!-- report OPTIONS -->` starts a block that `ladder report OPTIONS` fills,
+and `<!-- end -->` closes it.
+"""
+
+import argparse
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from ladder_program import ROOT, add_program_option, call, report_rows
+
+PUBLISHED = ROOT / "results" / "h100"
+PAGES = ["README.md", "docs/*.md", "variants/*/README.md", "results/h100/tables.md"]
+BLOCK = re.compile(r"^(<!-- report (.*) -->\n)(?s:.*?)^(<!-- end -->)$", re.MULTILINE)
+
+
+def runs() -> list[Path]:
+    """Ladder's own runs first, so that peers' rows follow theirs."""
+    return sorted(PUBLISHED.glob("*.json"), key=lambda file: (len(file.suffixes), file.name))
+
+
+def filled(page: str, program: Path) -> str:
+    def fill(block: re.Match[str]) -> str:
+        options = shlex.split(block[2])
+        if "methods" not in options:
+            options.append("--no-methods")
+        return block[1] + call(program, "report", *runs(), "--format", "md", *options).stdout + block[3]
+
+    return BLOCK.sub(fill, page)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="only fail if a table is out of date")
+    add_program_option(parser)
+    options = parser.parse_args()
+
+    stale = False
+    for file in (file for pattern in PAGES for file in sorted(ROOT.glob(pattern))):
+        old = file.read_text(encoding="utf-8")
+        if (new := filled(old, options.program)) == old:
+            continue
+        stale = True
+        print(file.relative_to(ROOT), "is out of date" if options.check else "is updated")
+        if not options.check:
+            file.write_text(new, encoding="utf-8")
+    if options.check:
+        return int(stale)
+
+    from figures import draw  # Checking needs no matplotlib.
+
+    drawn = set(draw(report_rows(options.program, runs()), PUBLISHED / "figures", ["svg"]))
+    for file in set((PUBLISHED / "figures").iterdir()) - drawn:
+        file.unlink()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
