@@ -53,7 +53,7 @@ class Calibration:
 
     def copies(self) -> None:
         trials = "trial=" + ":".join(map(str, range(TRIALS)))
-        self.run("--case", "32MiB", "--variant", "read*", "--sweep", trials)
+        self.run("--case", "2MiB", "--variant", "read*", "--sweep", trials)
         for clock in ("device", "wall"):
             rows = report_rows(self.program, [self.run_file], "--clock", clock)
             same = sum(row["over_parent_verdict"] == "no difference" for row in rows)

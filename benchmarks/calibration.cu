@@ -72,12 +72,12 @@ void launch_read(const Probe& args, Stream stream) {
   read_all<kCopy><<<args.x.size / kFloatsPerBlock, kBlock, 0, stream>>>(args);
 }
 
-const AddVariant read({.name = "read", .change = "reads all of x"}, launch_read<0>);
-const AddVariant read_again({.name = "read_again",
-                             .parent = "read",
-                             .change = "nothing",
-                             .knobs = {{"trial", 0, "sweep it to repeat the comparison"}}},
-                            launch_read<1>);
+const ladder::Parameter kTrial{"trial", 0, "sweep it to repeat the comparison"};
+const AddVariant read({.name = "read", .change = "reads all of x", .knobs = {kTrial}},
+                      launch_read<0>);
+const AddVariant read_again(
+    {.name = "read_again", .parent = "read", .change = "nothing", .knobs = {kTrial}},
+    launch_read<1>);
 
 __global__ void spin(Probe args, long long cycles) {
   const long long start = clock64();

@@ -116,7 +116,7 @@ void sanitize_passed(const std::string& sanitizer, const Problem& problem, Job j
     std::cerr << problem.name << ": no GPU variant passed, so none was sanitized\n";
     return;
   }
-  job.guard_bands = false;
+  job.task = Task::sanitize;
   job.budget_seconds *= kSanitizerSlowdown;
   for (const char* tool : {"memcheck", "racecheck"}) sanitize(sanitizer, tool, job, tallies);
 }

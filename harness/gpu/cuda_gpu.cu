@@ -66,8 +66,10 @@ class CudaGpu : public Gpu {
   std::uint64_t digest(const void* from, std::size_t bytes) override {
     std::uint64_t sum = 0;
     fill(sum_.data(), std::byte{0}, sizeof sum);
-    add_digest<<<8 * card_.multiprocessors, kBlock, 0, service_.get()>>>(
-        static_cast<const unsigned char*>(from), bytes, sum_.data());
+    const unsigned blocks =
+        std::min<unsigned>(blocks_for(bytes, 64 * kBlock), 8 * card_.multiprocessors);
+    add_digest<<<blocks, kBlock, 0, service_.get()>>>(static_cast<const unsigned char*>(from),
+                                                      bytes, sum_.data());
     check(cudaGetLastError());
     copy(&sum, sum_.data(), sizeof sum);
     return sum;

@@ -8,16 +8,30 @@
 
 namespace ladder {
 
-std::string with_uncertainty(double value, double low, double high) {
-  // A clock that ticks coarsely can give an interval of no width.
-  const double reach = std::max({value - low, high - value, value * 1e-4, 1e-12});
-  int place = static_cast<int>(std::floor(std::log10(reach) + 1e-9));
-  if (reach < 1.9 * std::pow(10.0, place)) --place;
-  // However wide the interval, the value keeps a digit.
-  if (value > 0) place = std::min(place, static_cast<int>(std::floor(std::log10(value))));
+namespace {
+
+/// The power of ten of the leading digit.
+int place_of(double value) { return static_cast<int>(std::floor(std::log10(value) + 1e-9)); }
+
+std::string rounded(double value, int place) {
   const double unit = std::pow(10.0, place);
-  return fmt::format("{0:.{2}f} ± {1:.{2}f}", std::round(value / unit) * unit,
-                     std::ceil(reach / unit - 1e-6) * unit, std::max(0, -place));
+  return fmt::format("{:.{}f}", std::round(value / unit) * unit, std::max(0, -place));
+}
+
+std::string two_digits(double value) { return rounded(value, place_of(value) - 1); }
+
+}  // namespace
+
+Cell with_uncertainty(double value, double low, double high, const std::string& unit) {
+  const double reach = std::max({value - low, high - value, value * 1e-4});
+  if (reach > value / 2) {
+    return Cell::of_number(two_digits(value),
+                           fmt::format("{} ({} to {})", unit, two_digits(low), two_digits(high)));
+  }
+  const int place = place_of(reach / 1.9);
+  const double step = std::pow(10.0, place);
+  return Cell::of_number(
+      rounded(value, place) + " ± " + rounded(std::ceil(reach / step - 1e-6) * step, place), unit);
 }
 
 Cell with_prefix(double value, const std::string& unit) {
@@ -30,12 +44,12 @@ Cell with_prefix(double value, const std::string& unit) {
 }
 
 Cell time_cell(const Timing& timing) {
-  return Cell::of_number(with_uncertainty(timing.median, timing.low, timing.high));
+  return with_uncertainty(timing.median, timing.low, timing.high);
 }
 
 Cell speedup_cell(const Speedup& speedup) {
   if (speedup.verdict == Verdict::no_difference) return to_string(speedup.verdict);
-  return Cell::of_number(with_uncertainty(speedup.ratio, speedup.low, speedup.high), "×");
+  return with_uncertainty(speedup.ratio, speedup.low, speedup.high, "×");
 }
 
 Cell share_cell(const Share& share) {

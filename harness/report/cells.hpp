@@ -9,8 +9,8 @@
 namespace ladder {
 
 /// "12.3 ± 0.4": the longer side of the interval, rounded up to one digit (two if the first is 1),
-/// and the value to the same place.
-std::string with_uncertainty(double value, double low, double high);
+/// and the value to the same place. An interval too wide for that reads "40 (36 to 8000)".
+Cell with_uncertainty(double value, double low, double high, const std::string& unit = {});
 
 /// Three digits and an SI prefix, such as "3.41 G".
 Cell with_prefix(double value, const std::string& unit = {});

@@ -56,7 +56,7 @@ Finding judge(const Row* before, const Row* after, const std::string& clock) {
   const Speedup speedup = unpaired_speedup(widened(*old_time), widened(*new_time));
   const bool regressed = speedup.verdict == Verdict::slower &&
                          1 / speedup.ratio > kRegressionRatio && after->role != "demonstration";
-  return {Cell::of_number(with_uncertainty(speedup.ratio, speedup.low, speedup.high), "×"),
+  return {with_uncertainty(speedup.ratio, speedup.low, speedup.high, "×"),
           to_string(speedup.verdict) + (regressed ? ": regression" : ""), regressed};
 }
 

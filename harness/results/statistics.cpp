@@ -12,6 +12,8 @@ constexpr double kTail = 0.025;
 /// Smaller differences come and go with code and data placement.
 constexpr double kLeastRatio = 1.01;
 constexpr double kLeastMicroseconds = 0.1;
+/// A GPU's clock ticks every 32 ns, so rounds can all agree without being exact.
+constexpr double kHalfTickMicroseconds = 0.016;
 /// Below this many values, even their whole range covers the median less than 95% of the time.
 constexpr std::size_t kLeastToResample = 6;
 
@@ -54,10 +56,13 @@ Bounds student_bounds(const std::vector<double>& values) {
   return {std::exp(mean - reach), std::exp(mean + reach)};
 }
 
-Bounds bounds_around(double estimate, const std::vector<double>& values) {
+/// `microseconds` is the shortest time that the estimate rests on.
+Bounds bounds_around(double estimate, const std::vector<double>& values, double microseconds) {
   const Bounds bounds =
       values.size() < kLeastToResample ? student_bounds(values) : resampled_bounds(values);
-  return {std::min(bounds.low, estimate), std::max(bounds.high, estimate)};
+  const double resolution = 1 + kHalfTickMicroseconds / microseconds;
+  return {std::min(bounds.low, estimate / resolution),
+          std::max(bounds.high, estimate * resolution)};
 }
 
 Speedup judged(const Timing& baseline, const Timing& other, Bounds bounds) {
@@ -79,7 +84,7 @@ double median(std::vector<double> values) {
 
 Timing summarise(std::vector<double> rounds, std::int64_t samples) {
   const double middle = median(rounds);
-  const Bounds bounds = bounds_around(middle, rounds);
+  const Bounds bounds = bounds_around(middle, rounds, middle);
   return {middle, bounds.low, bounds.high, samples, std::move(rounds)};
 }
 
@@ -87,7 +92,8 @@ Speedup paired_speedup(const Timing& baseline, const Timing& other) {
   if (baseline.rounds.size() != other.rounds.size()) return unpaired_speedup(baseline, other);
   std::vector<double> ratios(baseline.rounds.size());
   std::ranges::transform(baseline.rounds, other.rounds, ratios.begin(), std::divides{});
-  return judged(baseline, other, bounds_around(baseline.median / other.median, ratios));
+  const double shorter = std::min(baseline.median, other.median);
+  return judged(baseline, other, bounds_around(baseline.median / other.median, ratios, shorter));
 }
 
 Speedup unpaired_speedup(const Timing& baseline, const Timing& other) {

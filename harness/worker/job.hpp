@@ -25,6 +25,8 @@ enum class Task {
   /// Describe the machine and measure its ceilings.
   survey,
   check,
+  /// Check once, without the guard bands, which would hide reads out of bounds from a sanitizer.
+  sanitize,
   /// Check, time and check again.
   time,
   /// Warm up, then launch once inside the NVTX range.
@@ -43,8 +45,7 @@ struct Job {
   Parameters swept_parameters = {};
   bool cold = true;
   double budget_seconds = 2;
-  /// Off under compute-sanitizer, from which the bands would hide reads out of bounds.
-  bool guard_bands = true;
+
   History history = {};
 };
 

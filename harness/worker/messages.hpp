@@ -22,7 +22,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, problem, case_name, settings, files,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, variant, knobs, swept_knobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, cost, microseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, task, requests, entries, swept_parameters, cold,
-                                   budget_seconds, guard_bands, history)
+                                   budget_seconds, history)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, status, reason)
 
 }  // namespace ladder

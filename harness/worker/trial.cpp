@@ -32,7 +32,7 @@ Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu&
       gpu_(gpu),
       channel_(channel),
       cache_(job.cold ? Cache::cold : Cache::warm),
-      stage_(problem_, std::move(instance), gpu, job.guard_bands ? kGuardBytes : 0) {
+      stage_(problem_, std::move(instance), gpu, job.task == Task::sanitize ? 0 : kGuardBytes) {
   Row shared = case_row(request, stage_.instance());
   shared.sweep = job.swept_parameters;
   std::vector<Row> rows;
@@ -59,13 +59,12 @@ void Trial::run() {
       time_on_host(random);
       time_on_device(random);
     }
-    channel_.stage("checking again");
-    stage_.perturb();
-    stage_.require_answers();
-    for (Contestant* contestant : active()) check(*contestant, "on changed inputs, ");
+    if (job_.task != Task::sanitize) check_on_changed_inputs();
   }
   for (Contestant* contestant : active()) {
-    channel_.pace(*contestant->entry, {contestant->cost, contestant->fastest_us});
+    if (job_.task != Task::profile) {
+      channel_.pace(*contestant->entry, {contestant->cost, contestant->fastest_us});
+    }
     retire(*contestant, Status::ok, "");
   }
 }
@@ -142,6 +141,14 @@ void Trial::check(Contestant& contestant, const char* context) {
   const Comparison comparison = stage_.judge_check(*contestant.runner);
   channel_.leave();
   accept(contestant, comparison, context);
+}
+
+void Trial::check_on_changed_inputs() {
+  if (active().empty()) return;
+  channel_.stage("checking again");
+  stage_.perturb();
+  stage_.require_answers();
+  for (Contestant* contestant : active()) check(*contestant, "on changed inputs, ");
 }
 
 Series Trial::series(Contestant& contestant, const char* clock, Sampler sampler) {

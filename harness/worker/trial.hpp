@@ -35,6 +35,7 @@ class Trial {
 
   void prepare(Contestant& contestant);
   void check(Contestant& contestant, const char* context);
+  void check_on_changed_inputs();
   bool accept(Contestant& contestant, const Comparison& comparison, const char* context);
   void retire(Contestant& contestant, Status status, std::string reason);
   Series series(Contestant& contestant, const char* clock, Sampler sampler);

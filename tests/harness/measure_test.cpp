@@ -96,11 +96,11 @@ TEST(Ceiling, NamesTheOneThatBinds) {
 }
 
 TEST(Cells, DigitsFollowTheUncertainty) {
-  EXPECT_EQ(with_uncertainty(12.3456, 12.0, 12.5), "12.3 ± 0.4");
-  EXPECT_EQ(with_uncertainty(12.3456, 12.33, 12.35), "12.346 ± 0.016");
-  EXPECT_EQ(with_uncertainty(604321, 602000, 605000), "604000 ± 3000");
-  EXPECT_EQ(with_uncertainty(0.864, 0.864, 0.864), "0.86400 ± 0.00009");
-  EXPECT_EQ(with_uncertainty(2.2, 1, 90), "2 ± 88");
+  EXPECT_EQ(with_uncertainty(12.3456, 12.0, 12.5).text(), "12.3 ± 0.4");
+  EXPECT_EQ(with_uncertainty(12.3456, 12.33, 12.35).text(), "12.346 ± 0.016");
+  EXPECT_EQ(with_uncertainty(604321, 602000, 605000).text(), "604000 ± 3000");
+  EXPECT_EQ(with_uncertainty(0.864, 0.864, 0.864).text(), "0.86400 ± 0.00009");
+  EXPECT_EQ(with_uncertainty(2.2, 1, 90).text(), "2.2 (1.0 to 90)");
   EXPECT_EQ(with_prefix(999.7e9).text(), "1.00 T");
 }
 

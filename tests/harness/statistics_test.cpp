@@ -82,8 +82,13 @@ TEST(Statistics, RoundsThatDoNotPairUseBothIntervals) {
   const Timing slow = summarise({990, 1000, 1010}, 3);
   const Speedup speedup = paired_speedup(slow, steady(10));
   EXPECT_DOUBLE_EQ(speedup.ratio, 100);
-  EXPECT_DOUBLE_EQ(speedup.low, slow.low / 10);
-  EXPECT_DOUBLE_EQ(speedup.high, slow.high / 10);
+  EXPECT_DOUBLE_EQ(speedup.low, slow.low / steady(10).high);
+  EXPECT_DOUBLE_EQ(speedup.high, slow.high / steady(10).low);
+}
+
+TEST(Statistics, NoIntervalIsFinerThanTheClock) {
+  EXPECT_NEAR(steady(0.864).high, 0.88, 1e-9);
+  EXPECT_GT(paired_speedup(steady(2), steady(1)).high, 2.03);
 }
 
 }  // namespace

@@ -57,18 +57,16 @@ __global__ void __launch_bounds__(kBlock) search_by_piece(Args args, Split split
   if (lane == 0) args.peaks[p] = fit(args, p, best.at);
 }
 
-/// Long pieces make fewer reductions; short ones share the work out more evenly.
-int choose_piece(const Args& shapes, const ladder::Card& card) {
-  constexpr int kBlocksPerMultiprocessor = 16;
-  constexpr int kMaxSweeps = 8;
-  const std::int64_t sweeps =
-      shapes.planes.size / kSweep / (kBlocksPerMultiprocessor * card.multiprocessors);
-  return kSweep * static_cast<int>(std::clamp<std::int64_t>(sweeps, 1, kMaxSweeps));
+/// One sweep a block keeps the card's reads close together. Pieces grow only when the last block
+/// would have too many candidates to go through.
+int choose_piece(const Args& shapes) {
+  constexpr int kMostPieces = 1024;
+  return kSweep * static_cast<int>(ladder::ceil_div(shapes.plane_size(), kMostPieces * kSweep));
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   if (shapes.given) return fit_given;
-  return split_planes(shapes, setup.card, static_cast<int>(setup.knobs.integer("piece")));
+  return split_planes(shapes, static_cast<int>(setup.knobs.integer("piece")));
 }
 
 const AddVariant variant({.name = "split_planes",
@@ -84,8 +82,8 @@ const AddVariant variant({.name = "split_planes",
 
 }  // namespace
 
-Launcher split_planes(const Args& shapes, const ladder::Card& card, int piece) {
-  if (piece == 0) piece = choose_piece(shapes, card);
+Launcher split_planes(const Args& shapes, int piece) {
+  if (piece == 0) piece = choose_piece(shapes);
   const auto pieces = static_cast<int>(ladder::ceil_div(shapes.plane_size(), piece));
   const unsigned blocks = ladder::blocks_for(shapes.count * pieces, 1);
   return [=, candidates = ladder::DeviceBuffer<Candidate>(blocks),

@@ -13,10 +13,10 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 
   // A warp may take several rounds over its plane only if there are warps enough to fill the card.
   const bool many_planes = shapes.count >= 64 * setup.card.multiprocessors;
-  if (shapes.plane_size() <= (many_planes ? 8 : 2) * kWarpSweep) {
+  if (shapes.plane_size() <= (many_planes ? 4 : 2) * kWarpSweep) {
     return lane_groups(shapes).noting("lane_groups");
   }
-  return split_planes(shapes, setup.card).noting("split_planes");
+  return split_planes(shapes).noting("split_planes");
 }
 
 const AddVariant variant({.name = "best", .parent = "cub", .change = "picks by shape"}, prepare);

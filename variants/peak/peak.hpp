@@ -81,34 +81,52 @@ LADDER_HOST_DEVICE inline Candidate scan(const float* plane, int first, int end,
   return best;
 }
 
-/// The sub-pixel position along one axis. A handful of operations a plane cost nothing in double,
+/// A maximum's place and neighbours along one axis. On a border they repeat the maximum.
+struct Axis {
+  int position;
+  bool on_border;
+  float before;
+  float after;
+};
+
+LADDER_HOST_DEVICE inline Axis read_axis(const float* centre, int position, int length,
+                                         int stride) {
+  const bool on_border = position == 0 || position == length - 1;
+  const int step = on_border ? 0 : stride;
+  return {position, on_border, centre[-step], centre[step]};
+}
+
+/// Out of line: its code is long, and a cold kernel waits for every stretch that it jumps over.
+LADDER_HOST_DEVICE __attribute__((noinline)) inline double log_ratio(double value, double centre) {
+  return std::log(value / centre);
+}
+
+/// The sub-pixel position along one axis. A handful of operations a plane cost little in double,
 /// and differences of floats can neither overflow nor cancel there.
-LADDER_HOST_DEVICE inline float fit_axis(const float* centre, int position, int length, int stride,
-                                         bool gaussian, int& flags) {
-  if (position == 0 || position == length - 1) {
-    flags |= kOnBorder;
-    return static_cast<float>(position);
+LADDER_HOST_DEVICE inline float fit_axis(Axis axis, float centre, bool gaussian, int& flags) {
+  double left = double{axis.before} - centre, right = double{axis.after} - centre;
+  if (gaussian && axis.before > 0 && centre > 0 && axis.after > 0) {
+    left = log_ratio(axis.before, centre);
+    right = log_ratio(axis.after, centre);
   }
-  const double before = centre[-stride], middle = *centre, after = centre[stride];
-  const bool logarithms = gaussian && before > 0 && middle > 0 && after > 0;
-  const double left = logarithms ? std::log(before / middle) : before - middle;
-  const double right = logarithms ? std::log(after / middle) : after - middle;
   const double curvature = -(left + right);
-  if (!std::isfinite(curvature) || curvature <= 0) {
-    flags |= kNoFit;
-    return static_cast<float>(position);
-  }
-  return static_cast<float>(position + (right - left) / (2 * curvature));
+  const bool fits = std::isfinite(curvature) && curvature > 0;
+  if (!fits) flags |= axis.on_border ? kOnBorder : kNoFit;
+  return static_cast<float>(axis.position + (fits ? (right - left) / (2 * curvature) : 0));
 }
 
 /// The peak of plane `p`, whose maximum is at the flat position `at`.
 LADDER_HOST_DEVICE inline Peak fit(const Args& args, std::int64_t p, int at) {
   if (at == kNowhere) return {NAN, NAN, NAN, kAllNan};
+  // All five values are read before any is used, so that they share one wait.
   const float* centre = args.plane(p) + at;
+  const float maximum = *centre;
+  const Axis across = read_axis(centre, at % args.width, args.width, 1);
+  const Axis down = read_axis(centre, at / args.width, args.height, args.width);
   int flags = 0;
-  const float x = fit_axis(centre, at % args.width, args.width, 1, args.gaussian, flags);
-  const float y = fit_axis(centre, at / args.width, args.height, args.width, args.gaussian, flags);
-  return {x, y, *centre, static_cast<float>(flags)};
+  const float x = fit_axis(across, maximum, args.gaussian, flags);
+  const float y = fit_axis(down, maximum, args.gaussian, flags);
+  return {x, y, maximum, static_cast<float>(flags)};
 }
 
 /// The position that `index` gives for plane `p`, or kNowhere if the plane is all NaN.

@@ -26,36 +26,62 @@ inline constexpr int kLoadsInFlight = 8;
 /// The elements that a thread covers with those loads.
 inline constexpr int kElementsInFlight = 4 * kLoadsInFlight;
 
+/// The first maximum of the quads that lie at `at`, at + stride, ... The value comes first, in a
+/// shallow tree, and then its place; tracking both at once would chain every step to the last.
+__device__ inline Candidate best_of(const float4 (&quads)[kLoadsInFlight], int at, int stride) {
+  float value = NAN;  // fmaxf ignores it
+#pragma unroll
+  for (const float4& quad : quads) {
+    value = fmaxf(value, fmaxf(fmaxf(quad.x, quad.y), fmaxf(quad.z, quad.w)));
+  }
+  int offset = 0;
+#pragma unroll
+  for (int k = kLoadsInFlight - 1; k >= 0; --k) {
+    if (quads[k].w == value) offset = k * stride + 3;
+    if (quads[k].z == value) offset = k * stride + 2;
+    if (quads[k].y == value) offset = k * stride + 1;
+    if (quads[k].x == value) offset = k * stride;
+  }
+  return {value, at + offset};
+}
+
 /// One thread's share of the elements [first, end) of a plane, when `kThreads` threads split them.
 template <int kThreads>
 __device__ Candidate scan_wide(const float* plane, int first, int end, int thread) {
-  // A plane may start anywhere, so up to three elements at each end are read singly.
+  // A plane may start anywhere, so up to three elements at each end lie outside the aligned quads.
   const int misalignment = reinterpret_cast<std::uintptr_t>(plane + first) / sizeof(float) % 4;
   const int body = min(end, first + (4 - misalignment) % 4);
-  const int quads = (end - body) / 4;
-  const auto* source = reinterpret_cast<const float4*>(plane + body);
+  const int tail = end - (end - body) % 4;
+
+  // They are asked for now and looked at last, to travel along with the first quads.
+  constexpr int kEdgeLoads = ladder::ceil_div(3, kThreads);
+  float heads[kEdgeLoads], tails[kEdgeLoads];
+#pragma unroll
+  for (int k = 0; k < kEdgeLoads; ++k) {
+    const int i = thread + k * kThreads;
+    heads[k] = first + i < body ? plane[first + i] : NAN;
+    tails[k] = tail + i < end ? plane[tail + i] : NAN;
+  }
 
   Candidate best = Candidate::none();
-  for (int start = thread; start < quads; start += kThreads * kLoadsInFlight) {
-    float4 loaded[kLoadsInFlight];
+#pragma unroll 1
+  for (int at = body + 4 * thread; at < tail; at += kThreads * kElementsInFlight) {
+    float4 quads[kLoadsInFlight];
 #pragma unroll
     for (int k = 0; k < kLoadsInFlight; ++k) {
-      const int quad = start + k * kThreads;
-      loaded[k] = quad < quads ? __ldg(source + quad) : float4{NAN, NAN, NAN, NAN};
+      const auto* quad = reinterpret_cast<const float4*>(plane + at) + k * kThreads;
+      quads[k] = at + 4 * k * kThreads < tail ? __ldg(quad) : float4{NAN, NAN, NAN, NAN};
     }
-    // One comparison a quad: which of its elements won is settled once, after the loop.
+    const Candidate found = best_of(quads, at, 4 * kThreads);
+    best.offer(found.value, found.at);
+  }
+
+  Candidate edges = Candidate::none();
 #pragma unroll
-    for (int k = 0; k < kLoadsInFlight; ++k) {
-      const float4 v = loaded[k];
-      best.offer(fmaxf(fmaxf(v.x, v.y), fmaxf(v.z, v.w)), body + 4 * (start + k * kThreads));
-    }
-  }
-  if (best.at != kNowhere) {
-    const float4 v = __ldg(reinterpret_cast<const float4*>(plane + best.at));
-    best.at += v.x == best.value ? 0 : v.y == best.value ? 1 : v.z == best.value ? 2 : 3;
-  }
-  best.merge(scan(plane, first + thread, body, kThreads));
-  best.merge(scan(plane, body + 4 * quads + thread, end, kThreads));
+  for (int k = 0; k < kEdgeLoads; ++k) edges.offer(heads[k], first + thread + k * kThreads);
+#pragma unroll
+  for (int k = 0; k < kEdgeLoads; ++k) edges.offer(tails[k], tail + thread + k * kThreads);
+  best.merge(edges);
   return best;
 }
 
