@@ -1,9 +1,7 @@
 #include "profile/ncu_counters.hpp"
 
 #include <charconv>
-#include <iomanip>
 #include <map>
-#include <sstream>
 
 #include "core/text.hpp"
 
@@ -27,12 +25,16 @@ constexpr int kSectorBytes = 32;
 /// One kernel's numeric metrics, by name.
 using Metrics = std::map<std::string, double>;
 
-/// Nsight Compute quotes every field.
-std::vector<std::string> fields_of(const std::string& line) {
+/// Nsight Compute quotes every field, and the NVTX fields have further quotes inside.
+std::vector<std::string> fields_of(std::string_view line) {
+  constexpr std::string_view kSeparator = R"(",")";
+  line = line.substr(1, line.rfind('"') - 1);
   std::vector<std::string> fields;
-  std::istringstream in(line);
-  for (std::string field; in >> std::quoted(field, '"', '\0'); in.ignore(1))
-    fields.push_back(field);
+  for (std::size_t end = 0; end != std::string_view::npos;) {
+    end = line.find(kSeparator);
+    fields.emplace_back(line.substr(0, end));
+    if (end != std::string_view::npos) line.remove_prefix(end + kSeparator.size());
+  }
   return fields;
 }
 
