@@ -32,7 +32,9 @@ class Calibration:
         start = time.perf_counter()
         rows = {row["name"]: row for row in self.run()}
         seconds = (time.perf_counter() - start) / len(rows)
-        self.judge("mean cost of a row, everything included", f"{seconds:.2f} s", "under 1", seconds < 1)
+        self.judge(
+            "mean cost of a row, everything included", f"{seconds:.2f} s", "under 1", seconds < 1
+        )
 
         empty = float(rows["probe/empty/32KiB"]["device_us"])
         self.judge("empty kernel", f"{empty:.2f} µs", "under 1.2", empty < 1.2)
@@ -40,7 +42,9 @@ class Calibration:
             row = rows[f"probe/read/{size}"]
             took, share = float(row["device_us"]), float(row["ceiling_share"])
             figure = f"{took:.2f} µs, {share:.0%} of read"
-            self.judge(f"reading {size}", figure, f"at most {most}, 100%", took <= most and share <= 1)
+            self.judge(
+                f"reading {size}", figure, f"at most {most}, 100%", took <= most and share <= 1
+            )
 
         slower = rows["probe/spin_103/32KiB"]
         figure = f"{1 / float(slower['over_parent']):.4f}×"
@@ -49,7 +53,9 @@ class Calibration:
         aside = rows["probe/spin_aside/32KiB"]
         device, wall = float(aside["device_us"]), float(aside["wall_us"])
         figure = f"{device:.1f} µs, wall {wall:.1f}"
-        self.judge("a 100 µs kernel on a side stream", figure, "at least 100", min(device, wall) >= 100)
+        self.judge(
+            "a 100 µs kernel on a side stream", figure, "at least 100", min(device, wall) >= 100
+        )
 
     def copies(self) -> None:
         trials = "trial=" + ":".join(map(str, range(TRIALS)))

@@ -6,20 +6,27 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 import plots
 from ladder_program import Row, add_program_option, report_rows
+from matplotlib.figure import Figure
 
 # Without a date, the same results give the same bytes.
-METADATA: dict[str, dict[str, None]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+METADATA: dict[str, dict[str, None]] = {
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+    "png": {},
+}
 
 
 def figures_of(rows: list[Row]) -> Iterator[tuple[str, Figure | None]]:
     """For the rows of one machine."""
     for case, members in plots.group(rows, plots.case_of).items():
         timed = [row for row in members if row["time_us"]]
-        untimed = [row for row in members if row["status"] != "ok" and not row["reason"].startswith("no GPU")]
+        untimed = [
+            row
+            for row in members
+            if row["status"] != "ok" and not row["reason"].startswith("no GPU")
+        ]
         if timed:
             yield f"{case}.ladder", plots.ladder(timed, untimed)
             yield f"{case}.time", plots.breakdown(timed)

@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 from ladder_program import add_program_option, call
 
 try:
@@ -76,7 +75,14 @@ def measure(peer: Any, folder: Path, cache: str) -> dict[str, Any]:
         np.save(folder / f"output.{name}.npy", output.cpu().numpy())
     software = f"PyTorch {torch.__version__}"
     method = "one CUDA graph, replayed from Python"
-    return {"variant": peer.NAME, "change": peer.CHANGE, "software": software, "method": method, "cache": cache, **times}
+    return {
+        "variant": peer.NAME,
+        "change": peer.CHANGE,
+        "software": software,
+        "method": method,
+        "cache": cache,
+        **times,
+    }
 
 
 def main() -> int:
@@ -103,7 +109,9 @@ def main() -> int:
             folder = Path(name)
             call(options.program, "inputs", *selectors, "--out", folder)
             (folder / "times.json").write_text(json.dumps(measure(peer, folder, options.cache)))
-            outputs = [f"--output={file.name.split('.')[1]}={file}" for file in folder.glob("output.*")]
+            outputs = [
+                f"--output={file.name.split('.')[1]}={file}" for file in folder.glob("output.*")
+            ]
             record = ["--times", folder / "times.json", "--out", options.out]
             checked = call(options.program, "check", *selectors, *outputs, *record, allow=1)
         print(checked.stdout, end="")

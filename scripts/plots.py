@@ -9,11 +9,10 @@ from itertools import cycle
 
 import matplotlib as mpl
 import numpy as np
+from ladder_program import Row
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, NullFormatter
-
-from ladder_program import Row
 
 COLUMN_INCHES = 3.4
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00"]
@@ -58,7 +57,14 @@ def _canvas(subject: str, row: Row, height: float) -> tuple[Figure, Axes]:
 
 
 def _legend_below(axes: Axes, columns: int = 3) -> None:
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=3.6, ncols=columns, columnspacing=1, handletextpad=0.4)
+    axes.legend(
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        borderaxespad=3.6,
+        ncols=columns,
+        columnspacing=1,
+        handletextpad=0.4,
+    )
 
 
 def _log_axis(axes: Axes, which: str, unit: str = "") -> None:
@@ -104,7 +110,17 @@ def ladder(rows: list[Row], untimed: list[Row]) -> Figure:
     for role, members in group(rows, lambda row: row["role"]).items():
         places = [rows.index(row) for row in members]
         style = ROLES[role]
-        axes.errorbar(_seconds(members), places, xerr=_interval(members), fmt=MARKERS[style], color=COLOURS[style], capsize=2.5, capthick=0.6, label=role.upper() if len(role) == 3 else role)
+        axes.errorbar(
+            _seconds(members),
+            places,
+            xerr=_interval(members),
+            fmt=MARKERS[style],
+            color=COLOURS[style],
+            fillstyle="none",
+            capsize=1.5,
+            capthick=0.6,
+            label=role.upper() if len(role) == 3 else role,
+        )
     times = _seconds(rows)
     axes.set_xlim(min(times) / 1.7, max(times) * 1.7)
     _log_axis(axes, "x", "s")
@@ -120,12 +136,18 @@ def ladder(rows: list[Row], untimed: list[Row]) -> Figure:
 
 def _leading_series(rows: list[Row]) -> dict[str, list[Row]]:
     """As many variants as a column-wide figure can tell apart, the most telling first."""
-    series = group((row for row in rows if row["role"] != "demonstration"), lambda row: row["label"])
+    series = group(
+        (row for row in rows if row["role"] != "demonstration"), lambda row: row["label"]
+    )
 
     def rank(name: str) -> tuple[bool, bool, float]:
         first = series[name][0]
         landmark = name in ("best", "cpu_threads", first["baseline"])
-        return not landmark, first["role"] != "peer", -max(float(row["rate_per_s"]) for row in series[name])
+        return (
+            not landmark,
+            first["role"] != "peer",
+            -max(float(row["rate_per_s"]) for row in series[name]),
+        )
 
     kept = sorted(series, key=rank)[: len(MARKERS)]
     return {name: members for name, members in series.items() if name in kept}
@@ -137,11 +159,22 @@ def scaling(rows: list[Row]) -> Figure | None:
         return None
     figure, axes = _canvas(rows[0]["problem"], rows[0], 2.8)
     styles = zip(cycle(COLOURS), cycle(MARKERS))
-    for (name, members), (colour, marker) in zip(_leading_series(rows).items(), styles, strict=False):
+    for (name, members), (colour, marker) in zip(
+        _leading_series(rows).items(), styles, strict=False
+    ):
         for index, points in enumerate(group(members, lambda row: row["case"]).values()):
             points.sort(key=lambda row: float(row["work"]))
             sizes = [float(row["work"]) for row in points]
-            axes.errorbar(sizes, _seconds(points), yerr=_interval(points), marker=marker, color=colour, fillstyle="none", label=None if index else name, linestyle="-" if len(points) > 1 else "")
+            axes.errorbar(
+                sizes,
+                _seconds(points),
+                yerr=_interval(points),
+                marker=marker,
+                color=colour,
+                fillstyle="none",
+                label=None if index else name,
+                linestyle="-" if len(points) > 1 else "",
+            )
     _log_axis(axes, "x", " ")
     _log_axis(axes, "y", "s")
     axes.grid()
@@ -160,15 +193,23 @@ def roofline(rows: list[Row]) -> Figure | None:
     if not rows:
         return None
     figure, axes = _canvas(rows[0]["problem"], rows[0], 2.9)
-    bandwidth, fp32, fp64 = (float(rows[0][f"card_{name}_per_s"]) for name in ("bytes", "fp32", "fp64"))
+    bandwidth, fp32, fp64 = (
+        float(rows[0][f"card_{name}_per_s"]) for name in ("bytes", "fp32", "fp64")
+    )
     intensities = [float(row[amount]) / float(row["bytes"]) for row in rows]
     left, right = min(*intensities, fp64 / bandwidth) / 8, max(*intensities, fp32 / bandwidth) * 8
     axes.plot([left, fp32 / bandwidth, right], [left * bandwidth, fp32, fp32], "k-")
     axes.plot([fp64 / bandwidth, right], [fp64, fp64], "k--")
-    axes.annotate(f"FP32 {fp32 / 1e12:.3g} T", (right, fp32), (0, 2), textcoords="offset points", ha="right")
-    axes.annotate(f"FP64 {fp64 / 1e12:.3g} T", (right, fp64), (0, -8), textcoords="offset points", ha="right")
+    axes.annotate(
+        f"FP32 {fp32 / 1e12:.3g} T", (right, fp32), (0, 2), textcoords="offset points", ha="right"
+    )
+    axes.annotate(
+        f"FP64 {fp64 / 1e12:.3g} T", (right, fp64), (0, -8), textcoords="offset points", ha="right"
+    )
     axes.text(0.02, 0.98, f"memory {bandwidth / 1e12:.3g} TB/s", transform=axes.transAxes, va="top")
-    for (name, members), colour, marker in zip(_leading_series(rows).items(), COLOURS, MARKERS, strict=False):
+    for (name, members), colour, marker in zip(
+        _leading_series(rows).items(), COLOURS, MARKERS, strict=False
+    ):
         x = [float(row[amount]) / float(row["bytes"]) for row in members]
         y = [float(row[amount]) / float(row["device_us"]) * 1e6 for row in members]
         axes.plot(x, y, marker, color=colour, fillstyle="none", label=name)
@@ -189,7 +230,10 @@ def breakdown(rows: list[Row]) -> Figure | None:
     rows = [row for row in rows if row["device_us"] and row["total_us"]]
     if not rows:
         return None
-    total, wall, device, own_copies = (np.array([float(row[column] or 0) for row in rows]) for column in ("total_us", "wall_us", "device_us", "device_copies_us"))
+    total, wall, device, own_copies = (
+        np.array([float(row[column] or 0) for row in rows])
+        for column in ("total_us", "wall_us", "device_us", "device_copies_us")
+    )
     # The clocks are sampled apart, so a difference within their noise can come out negative.
     parts = {
         "kernels": np.maximum(device - own_copies, 0),
@@ -201,7 +245,16 @@ def breakdown(rows: list[Row]) -> Figure | None:
     styles = [(COLOURS[0], ""), (COLOURS[5], "//////"), ("white", "....")]
     for (name, part), (colour, hatch) in zip(parts.items(), styles, strict=True):
         share = 100 * part / whole
-        axes.barh(range(len(rows)), share, left=start, color=colour, hatch=hatch, edgecolor="black", linewidth=0.4, label=name)
+        axes.barh(
+            range(len(rows)),
+            share,
+            left=start,
+            color=colour,
+            hatch=hatch,
+            edgecolor="black",
+            linewidth=0.4,
+            label=name,
+        )
         start = start + share
     for place, microseconds in enumerate(total):
         text = EngFormatter(unit="s")(float(f"{microseconds * 1e-6:.3g}"))

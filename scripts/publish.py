@@ -28,7 +28,11 @@ def filled(page: str, program: Path) -> str:
         options = shlex.split(block[2])
         if "methods" not in options:
             options.append("--no-methods")
-        return block[1] + call(program, "report", *runs(), "--format", "md", *options).stdout + block[3]
+        return (
+            block[1]
+            + call(program, "report", *runs(), "--format", "md", *options).stdout
+            + block[3]
+        )
 
     return BLOCK.sub(fill, page)
 

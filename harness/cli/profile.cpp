@@ -45,9 +45,10 @@ int profile_command(const Options& options) {
                                 : profile_with_nsys(profiler, job, folder);
     progress.clear();
     failed = failed || profile.row.broken();
-    const std::string outcome = profile.row.status == Status::ok
-                                    ? profile.report.string()
-                                    : to_string(profile.row.status) + ", " + profile.row.reason;
+    const std::string outcome =
+        profile.row.status == Status::ok
+            ? fmt::format("{} ({})", profile.report.string(), profile.content)
+            : to_string(profile.row.status) + ", " + profile.row.reason;
     std::cout << entry.variant << ": " << outcome << std::endl;
     if (!profile.counters) continue;
     results.counters.push_back(*profile.counters);

@@ -6,6 +6,7 @@
 
 #include "ladder/errors.hpp"
 #include "profile/ncu_counters.hpp"
+#include "profile/nsys_trace.hpp"
 #include "worker/process.hpp"
 #include "worker/rows.hpp"
 #include "worker/supervisor.hpp"
@@ -129,7 +130,7 @@ Profile profile_with_ncu(const std::string& ncu, const Job& job, const fs::path&
                  "calls, or use --tool nsys, which also sees copies and other threads",
                  outcome.wrapper_output);
   }
-  return {row, report.keep(), counters};
+  return {row, report.keep(), fmt::format("kernels: {}", counters.kernels), counters};
 }
 
 Profile profile_with_nsys(const std::string& nsys, const Job& job, const fs::path& folder) {
@@ -149,7 +150,19 @@ Profile profile_with_nsys(const std::string& nsys, const Job& job, const fs::pat
                  "libelf: install them",
                  outcome.wrapper_output);
   }
-  return {row, report.keep()};
+  const PendingReport database(folder, range + ".sqlite");  // A by-product of `nsys stats`.
+  const std::string trace =
+      output_of({nsys, "stats", "--report", "cuda_gpu_trace", "--format", "csv", report.path()});
+  const TraceCounts counts = read_nsys_trace(trace);
+  if (counts.kernels + counts.memory_operations == 0) {
+    refuse_empty(
+        range,
+        "nothing ran on the GPU in its NVTX range. Choose a variant and a case that use the GPU",
+        trace);
+  }
+  return {
+      row, report.keep(),
+      fmt::format("kernels: {}, copies and memsets: {}", counts.kernels, counts.memory_operations)};
 }
 
 }  // namespace ladder

@@ -13,6 +13,8 @@ struct Profile {
   /// Skipped or failed if the variant did not run; then there is nothing else.
   Row row;
   std::filesystem::path report = {};
+  /// What was captured, in a few words.
+  std::string content = {};
   std::optional<Counters> counters = {};
 };
 

@@ -39,7 +39,9 @@ Cell with_prefix(double value, const std::string& unit) {
   std::size_t prefix = 0;
   for (; value >= 999.5 && prefix + 1 < kPrefixes.size(); ++prefix) value /= 1000;
   const std::string after = kPrefixes[prefix] + unit;
-  const int decimals = value >= 99.95 || value == 0 ? 0 : value >= 9.995 ? 1 : 2;
+  const int decimals = value >= 99.95 || (prefix == 0 && value == std::trunc(value)) ? 0
+                       : value >= 9.995                                              ? 1
+                                                                                     : 2;
   return Cell::of_number(fmt::format("{:.{}f}", value, decimals), after.empty() ? "" : " " + after);
 }
 

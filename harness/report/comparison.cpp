@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "core/text.hpp"
 #include "report/cells.hpp"
 
 namespace ladder {
@@ -12,12 +13,18 @@ namespace {
 
 constexpr double kRegressionRatio = 1.05;
 
-/// Another process finds the machine in another state, and may land wherever a round of this one
-/// did. So between runs, a time's interval takes in the whole range of its rounds.
-Timing widened(Timing timing) {
+/// What rounds within one process cannot show: the next process gets other pages, other cores and
+/// another CPU clock.
+constexpr double kCpuDrift = 1.05;
+constexpr double kLaunchDriftMicroseconds = 0.5;
+
+/// Between runs, a time may land wherever one of its rounds did, and drift besides.
+Timing widened(Timing timing, const Row& row, const std::string& clock) {
   const auto [fastest, slowest] = std::ranges::minmax(timing.rounds);
-  timing.low = std::min(timing.low, fastest);
-  timing.high = std::max(timing.high, slowest);
+  double drift = kCpuDrift;
+  if (row.device_us) drift = clock == "device" ? 1 : 1 + kLaunchDriftMicroseconds / timing.median;
+  timing.low = std::min({timing.low, fastest, timing.median / drift});
+  timing.high = std::max({timing.high, slowest, timing.median * drift});
   return timing;
 }
 
@@ -53,11 +60,16 @@ Finding judge(const Row* before, const Row* after, const std::string& clock) {
   if (old_time == nullptr)
     return {.verdict = before != nullptr && before->broken() ? "mended" : "appeared"};
 
-  const Speedup speedup = unpaired_speedup(widened(*old_time), widened(*new_time));
-  const bool regressed = speedup.verdict == Verdict::slower &&
-                         1 / speedup.ratio > kRegressionRatio && after->role != "demonstration";
-  return {with_uncertainty(speedup.ratio, speedup.low, speedup.high, "×"),
-          to_string(speedup.verdict) + (regressed ? ": regression" : ""), regressed};
+  const std::string& used = clock.empty() ? after->clock : clock;
+  const Speedup speedup =
+      unpaired_speedup(widened(*old_time, *before, used), widened(*new_time, *after, used));
+  Finding finding{with_uncertainty(speedup.ratio, speedup.low, speedup.high, "×"),
+                  to_string(speedup.verdict)};
+  if (speedup.verdict != Verdict::slower || 1 / speedup.ratio <= kRegressionRatio) return finding;
+  const bool excused = used != "device" && contains(after->throttling, kBusyCpu);
+  finding.regressed = !excused && after->role != "demonstration";
+  finding.verdict += excused ? ", but on " + kBusyCpu : finding.regressed ? ": regression" : "";
+  return finding;
 }
 
 }  // namespace

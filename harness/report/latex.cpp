@@ -127,9 +127,10 @@ std::string tabular(const Table& table, std::size_t first, std::size_t end) {
     }
     text += join(cells, " & ") + " \\tabularnewline\n";
     if (prose.empty()) continue;
-    text +=
-        fmt::format("\\multicolumn{{{}}}{{@{{\\quad}}p{{0.9\\linewidth}}}}{{\\itshape {}}} \\\\\n",
-                    cells.size(), prose);
+    text += fmt::format(
+        "\\multicolumn{{1}}{{l}}{{\\rlap{{\\quad\\parbox[t]{{0.9\\linewidth}}{{\\itshape "
+        "{}\\strut}}}}}} \\\\[1pt]\n",
+        prose);
   }
   return text + "\\bottomrule\n\\end{tabular*}\n";
 }

@@ -259,6 +259,10 @@ void to_json(Json& json, const Row& row) {
     json["cpu_time"] = row.wall_us->median;
     json["time_unit"] = "us";
   } else if (row.status != Status::ok) {
+    // compare.py expects a time of every row, unless it is an aggregate in some other unit.
+    json["run_type"] = "aggregate";
+    json["aggregate_name"] = to_string(row.status);
+    json["time_unit"] = "";
     json["error_occurred"] = true;
     json["error_message"] = row.reason;
   }

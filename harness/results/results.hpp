@@ -14,6 +14,9 @@ inline constexpr int kSchema = 1;
 /// How the reason of a row starts when it was skipped for lack of a GPU.
 inline const std::string kNoGpu = "no GPU: ";
 
+/// Among a row's throttling: it had to share its cores, so its times say little about its code.
+inline const std::string kBusyCpu = "a busy CPU";
+
 /// Bytes or floating-point operations a second, unless named otherwise.
 struct Ceilings {
   double read = 0;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <set>
 
 #include "core/text.hpp"
@@ -32,27 +33,42 @@ void validate(const Row& row) {
   }
 }
 
-template <class Item>
-std::vector<Item> read_list(const Json& document, const char* key) {
-  std::vector<Item> items;
-  if (!document.contains(key)) return items;
-  if (!document[key].is_array()) throw InputError(fmt::format("'{}' must be a list", key));
-  items.reserve(document[key].size());
-  for (const Json& item : document[key]) {
+/// Takes rows and counters out of the document as they are parsed. A tree of them all would take
+/// most of the time of a large report.
+class ItemReader {
+ public:
+  bool keep(int depth, Json::parse_event_t event, const Json& parsed) {
+    if (depth == 1 && event == Json::parse_event_t::key) parsed.get_to(list_);
+    if (depth != 2 || event != Json::parse_event_t::object_end) return true;
+    if (list_ == "benchmarks") return add(parsed, results.rows);
+    return list_ != "counters" || add(parsed, results.counters);
+  }
+
+  Results results;
+  /// Kept for later, since a newer schema would be the better explanation.
+  std::string first_damage;
+
+ private:
+  template <class Item>
+  bool add(const Json& parsed, std::vector<Item>& items) {
     try {
-      from_json(item, items.emplace_back());
+      from_json(parsed, items.emplace_back());
       validate(items.back());
     } catch (const InputError& error) {
-      throw InputError(fmt::format("{}[{}] is damaged: {}", key, items.size() - 1, error.what()));
+      if (!first_damage.empty()) return false;
+      first_damage = fmt::format("{}[{}] is damaged: {}", list_, items.size() - 1, error.what());
     }
+    return false;
   }
-  return items;
-}
+
+  std::string list_;
+};
 
 Results parse_results(const std::string& text) {
+  ItemReader reader;
   Json document;
   try {
-    document = Json::parse(text);
+    document = Json::parse(text, std::bind_front(&ItemReader::keep, &reader));
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     throw InputError(
@@ -67,8 +83,12 @@ Results parse_results(const std::string& text) {
         fmt::format("it has schema {}, and this Ladder reads schema {}{}", dump(schema), kSchema,
                     schema.is_number() && schema > kSchema ? "; it needs a newer Ladder" : ""));
   }
-  Results results{.rows = read_list<Row>(document, "benchmarks"),
-                  .counters = read_list<Counters>(document, "counters")};
+  if (!reader.first_damage.empty()) throw InputError(reader.first_damage);
+  for (const char* list : {"benchmarks", "counters"}) {
+    if (document.value(list, Json::array()) == Json::array()) continue;
+    throw InputError(fmt::format("'{}' must be a list of objects", list));
+  }
+  Results results = std::move(reader.results);
   try {
     from_json(document["context"], results.context);
   } catch (const InputError& error) {

@@ -7,6 +7,7 @@
 #include "check/compare.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "measure/contention.hpp"
 #include "measure/stopwatch.hpp"
 #include "worker/rows.hpp"
 
@@ -15,6 +16,9 @@ namespace {
 
 /// After this much, a variant whose outputs differ at every launch is compared in last rounds only.
 constexpr double kJudgingSeconds = 0.05;
+
+/// A turn is contended if threads waited for a core for this much of it.
+constexpr double kContendedShare = 0.1;
 
 void record_sensors(const SensorReading& reading, Row& row) {
   if (reading.sm_mhz > 0) row.sm_mhz = std::min(row.sm_mhz.value_or(INT32_MAX), reading.sm_mhz);
@@ -65,6 +69,8 @@ void Trial::run() {
     if (job_.task != Task::profile) {
       channel_.pace(*contestant->entry, {contestant->cost, contestant->fastest_us});
     }
+    if (2 * contestant->contended_turns > contestant->turns)
+      contestant->row.throttling.push_back(kBusyCpu);
     retire(*contestant, Status::ok, "");
   }
 }
@@ -156,7 +162,14 @@ Series Trial::series(Contestant& contestant, const char* clock, Sampler sampler)
     // Its series on another clock may have found it wrong.
     if (!contestant.runner) return std::vector<double>(count);
     channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
-    return sampler(count);
+    const double waited_before = microseconds_kept_waiting();
+    const Stopwatch stopwatch;
+    std::vector<double> samples = sampler(count);
+    const double elapsed = stopwatch.microseconds();
+    ++contestant.turns;
+    if (microseconds_kept_waiting() - waited_before > kContendedShare * elapsed)
+      ++contestant.contended_turns;
+    return samples;
   };
   const auto after_round = [this, &contestant](bool last_round) {
     if (!contestant.runner) return false;

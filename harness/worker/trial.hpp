@@ -28,6 +28,9 @@ class Trial {
     double fastest_us = INFINITY;
     /// The time spent on comparing the outputs of its timed launches.
     double judging_seconds = 0;
+    /// Its turns at being timed, and those in which it waited for a core.
+    int turns = 0;
+    int contended_turns = 0;
     /// Absent before it is prepared and once it is out.
     std::optional<Runner> runner = {};
   };

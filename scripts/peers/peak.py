@@ -33,7 +33,9 @@ def fit(flat: Tensor, at: Tensor, height: int, width: int, gaussian: bool) -> Te
     return torch.stack([x, y, centre, (x_flag | y_flag).float()], dim=1)
 
 
-def prepare(inputs: dict[str, Tensor], parameters: dict[str, Any]) -> Callable[[], dict[str, Tensor]]:
+def prepare(
+    inputs: dict[str, Tensor], parameters: dict[str, Any]
+) -> Callable[[], dict[str, Tensor]]:
     flat = inputs["planes"].flatten(1)
     compiled = torch.compile(fit, fullgraph=True, dynamic=False)
 

@@ -28,7 +28,8 @@ GPU_FAULTS = {
 
 
 @pytest.mark.parametrize(
-    ("prefix", "faults"), [("", CPU_FAULTS), pytest.param("gpu_", GPU_FAULTS, marks=pytest.mark.gpu)]
+    ("prefix", "faults"),
+    [("", CPU_FAULTS), pytest.param("gpu_", GPU_FAULTS, marks=pytest.mark.gpu)],
 )
 def test_faults_are_caught_and_the_other_rows_stand(planted, prefix, faults):
     selectors = ["--variant", f"{prefix}bad_*", "--variant", f"{prefix}honest"]
@@ -53,10 +54,16 @@ def test_check_names_the_shape_that_failed(planted):
 
 
 def test_a_demonstration_is_timed_with_its_error_but_has_no_speedup(planted):
-    row = planted.rows("weigh", "--quick", "--variant", "honest", "--variant", "sloppy")["weigh/sloppy/small"]
+    row = planted.rows("weigh", "--quick", "--variant", "honest", "--variant", "sloppy")[
+        "weigh/sloppy/small"
+    ]
     assert (row["status"], row["role"]) == ("ok", "demonstration")
     assert row["error"] > row["tolerance"]
-    line = next(line for line in planted("report", "run.json").stdout.splitlines() if line.startswith("sloppy"))
+    line = next(
+        line
+        for line in planted("report", "run.json").stdout.splitlines()
+        if line.startswith("sloppy")
+    )
     assert "±" in line and "×" not in line
     assert "sloppy" in planted.refuses("report", "run.json", "--baseline", "sloppy")
 

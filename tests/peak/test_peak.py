@@ -56,12 +56,19 @@ def test_smallest_inputs(solve):
 def test_a_given_index_is_fitted_where_it_points(solve):
     plane = [[0, 1, 0, 9], [2, 4, 0, 0], [0, 3, 0, 0]]
     peaks = solve([plane, plane, np.full((3, 4), NAN)], index=np.array([5, 6, 5], np.uint8))
-    np.testing.assert_allclose(peaks, [[5 / 6, 1.25, 4, 0], [2, 1, 0, 2], [NAN, NAN, NAN, 4]], rtol=1e-6)
+    np.testing.assert_allclose(
+        peaks, [[5 / 6, 1.25, 4, 0], [2, 1, 0, 2], [NAN, NAN, NAN, 4]], rtol=1e-6
+    )
 
 
 @pytest.mark.parametrize(
     ("index", "message"),
-    [([0, 12], "index[1] is 12"), ([-1, 0], "index[0] is -1"), ([0.5, 0], "0.5"), ([0], "here [2]")],
+    [
+        ([0, 12], "index[1] is 12"),
+        ([-1, 0], "index[0] is -1"),
+        ([0.5, 0], "0.5"),
+        ([0], "here [2]"),
+    ],
 )
 def test_a_bad_index_is_refused(ladder, tmp_path, index, message):
     np.save(tmp_path / "planes.npy", np.ones((2, 3, 4)))

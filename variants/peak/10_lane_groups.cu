@@ -1,8 +1,5 @@
 // On a small plane `wide_loads` has loads to spare, and a whole warp waits on one lane's fit. Here
 // a plane gets only the lanes it can keep busy, and a warp takes several. Watch: instructions.
-#include <algorithm>
-#include <bit>
-
 #include "variants/peak/top_variants.cuh"
 #include "variants/peak/warp_search.cuh"
 
@@ -21,15 +18,10 @@ __global__ void __launch_bounds__(kBlock) search_by_group(Args args) {
   if (lane == 0 && p < args.count) args.peaks[p] = fit(args, p, best.at);
 }
 
-template <int kLanes = kWarpSize>
-Launcher with_lanes(int lanes) {
-  if constexpr (kLanes > 1) {
-    if (lanes < kLanes) return with_lanes<kLanes / 2>(lanes);
-  }
-  return [](const Args& args, Stream stream) {
-    const unsigned blocks = ladder::blocks_for(args.count, kBlock / kLanes);
-    search_by_group<kLanes><<<blocks, kBlock, 0, stream>>>(args);
-  };
+template <int kLanes>
+void launch(const Args& args, Stream stream) {
+  const unsigned blocks = ladder::blocks_for(args.count, kBlock / kLanes);
+  search_by_group<kLanes><<<blocks, kBlock, 0, stream>>>(args);
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
@@ -50,9 +42,8 @@ const AddVariant variant({.name = "lane_groups",
 }  // namespace
 
 Launcher lane_groups(const Args& shapes, int lanes) {
-  const auto busy_lanes =
-      static_cast<unsigned>(ladder::ceil_div(shapes.plane_size(), kElementsInFlight));
-  return with_lanes(lanes > 0 ? lanes : static_cast<int>(std::bit_ceil(busy_lanes)));
+  return with_lanes(lanes > 0 ? lanes : busy_lanes(shapes),
+                    [](auto constant) { return Launcher(launch<constant.value>); });
 }
 
 }  // namespace peak

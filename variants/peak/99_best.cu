@@ -11,11 +11,12 @@ constexpr int kWarpSweep = kWarpSize * kElementsInFlight;
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   if (shapes.given) return Launcher(fit_given).noting("the fit alone");
 
-  // A warp may take several rounds over its plane only if there are warps enough to fill the card.
-  const bool many_planes = shapes.count >= 64 * setup.card.multiprocessors;
-  if (shapes.plane_size() <= (many_planes ? 4 : 2) * kWarpSweep) {
-    return lane_groups(shapes).noting("lane_groups");
-  }
+  // Streaming pays where the planes could not stay in L2 anyway, and needs asynchronous copies.
+  const bool streams =
+      shapes.planes.size * sizeof(float) > setup.card.l2_bytes && setup.card.capability >= 80;
+  if (streams && shapes.plane_size() <= kTileSize)
+    return streamed_tiles(shapes).noting("streamed_tiles");
+  if (shapes.plane_size() <= 2 * kWarpSweep) return lane_groups(shapes).noting("lane_groups");
   return split_planes(shapes).noting("split_planes");
 }
 

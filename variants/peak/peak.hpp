@@ -115,11 +115,11 @@ LADDER_HOST_DEVICE inline float fit_axis(Axis axis, float centre, bool gaussian,
   return static_cast<float>(axis.position + (fits ? (right - left) / (2 * curvature) : 0));
 }
 
-/// The peak of plane `p`, whose maximum is at the flat position `at`.
-LADDER_HOST_DEVICE inline Peak fit(const Args& args, std::int64_t p, int at) {
+/// The peak of `plane`, whose maximum is at the flat position `at`.
+LADDER_HOST_DEVICE inline Peak fit(const Args& args, const float* plane, int at) {
   if (at == kNowhere) return {NAN, NAN, NAN, kAllNan};
   // All five values are read before any is used, so that they share one wait.
-  const float* centre = args.plane(p) + at;
+  const float* centre = plane + at;
   const float maximum = *centre;
   const Axis across = read_axis(centre, at % args.width, args.width, 1);
   const Axis down = read_axis(centre, at / args.width, args.height, args.width);
@@ -127,6 +127,10 @@ LADDER_HOST_DEVICE inline Peak fit(const Args& args, std::int64_t p, int at) {
   const float x = fit_axis(across, maximum, args.gaussian, flags);
   const float y = fit_axis(down, maximum, args.gaussian, flags);
   return {x, y, maximum, static_cast<float>(flags)};
+}
+
+LADDER_HOST_DEVICE inline Peak fit(const Args& args, std::int64_t p, int at) {
+  return fit(args, args.plane(p), at);
 }
 
 /// The position that `index` gives for plane `p`, or kNowhere if the plane is all NaN.

@@ -131,7 +131,8 @@ std::vector<Parameters> awkward_shapes() {
           shape(63, 32, 32, {{"fit", "gaussian"}}),
           shape(45, 9, 11, {{"maxima", "given"}}),
           shape(200, 5, 4, {{"maxima", "given"}, {"values", "extreme"}, {"fit", "gaussian"}}),
-          shape(24, 129, 127, extreme),
+          shape(9, 91, 89, extreme),
+          shape(12, 129, 127, extreme),
           shape(2, 3, 40009),
           shape(3, 257, 509)};
 }

@@ -1,7 +1,10 @@
 // Searching in registers: wide loads, and a reduction by shuffles.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <type_traits>
 
 #include "variants/peak/fit_kernel.cuh"
 
@@ -70,7 +73,7 @@ __device__ Candidate scan_wide(const float* plane, int first, int end, int threa
 #pragma unroll
     for (int k = 0; k < kLoadsInFlight; ++k) {
       const auto* quad = reinterpret_cast<const float4*>(plane + at) + k * kThreads;
-      quads[k] = at + 4 * k * kThreads < tail ? __ldg(quad) : float4{NAN, NAN, NAN, NAN};
+      quads[k] = at + 4 * k * kThreads < tail ? *quad : float4{NAN, NAN, NAN, NAN};
     }
     const Candidate found = best_of(quads, at, 4 * kThreads);
     best.offer(found.value, found.at);
@@ -83,6 +86,21 @@ __device__ Candidate scan_wide(const float* plane, int first, int end, int threa
   for (int k = 0; k < kEdgeLoads; ++k) edges.offer(tails[k], tail + thread + k * kThreads);
   best.merge(edges);
   return best;
+}
+
+/// The lanes, a power of two, that one round of loads over a plane keeps busy.
+inline int busy_lanes(const Args& shapes) {
+  const auto lanes = ladder::ceil_div(shapes.plane_size(), kElementsInFlight);
+  return static_cast<int>(std::bit_ceil<unsigned>(std::min<std::int64_t>(lanes, kWarpSize)));
+}
+
+/// Calls `make` with `lanes` as a compile-time constant.
+template <int kLanes = kWarpSize, class Make>
+Launcher with_lanes(int lanes, Make make) {
+  if constexpr (kLanes > 1) {
+    if (lanes < kLanes) return with_lanes<kLanes / 2>(lanes, make);
+  }
+  return make(std::integral_constant<int, kLanes>{});
 }
 
 }  // namespace peak

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace ladder {
+
+struct TraceCounts {
+  std::int64_t kernels = 0;
+  std::int64_t memory_operations = 0;
+};
+
+/// From the output of `nsys stats --report cuda_gpu_trace --format csv`.
+TraceCounts read_nsys_trace(std::string_view output);
+
+}  // namespace ladder

@@ -1,0 +1,87 @@
+// In `lane_groups` the planes push the results out of L2, and DRAM keeps turning from reading to
+// writing. Here planes are copied to shared memory, where the fit finds its neighbours, so L2 can
+// be told to drop them first and keep the results. Watch: DRAM bytes.
+#include "variants/peak/top_variants.cuh"
+#include "variants/peak/warp_search.cuh"
+
+namespace peak {
+namespace {
+
+constexpr int kBlock = kTileSize / kElementsInFlight;
+
+/// Starts copying one to four floats, from and to multiples of 16 bytes.
+__device__ void stream_in(float* shared, const float* global, int count) {
+#if __CUDA_ARCH__ >= 800
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+  asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2, %3;"
+               :
+               : "r"(address), "l"(global), "r"(4 * count), "l"(policy)
+               : "memory");
+#else
+  for (int i = 0; i < count; ++i) shared[i] = global[i];
+#endif
+}
+
+/// Copies `size` floats into the tile, as the whole block, and returns where they start in it.
+__device__ const float* load_tile(float* tile, const float* source, int size) {
+  // Starting a little early keeps the copies aligned, wherever the first plane starts.
+  const int lead = reinterpret_cast<std::uintptr_t>(source) / sizeof(float) % 4;
+  for (int i = 4 * threadIdx.x; i < lead + size; i += 4 * kBlock) {
+    stream_in(tile + i, source - lead + i, min(4, lead + size - i));
+  }
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+  __syncthreads();
+  return tile + lead;
+}
+
+template <int kLanes>
+__global__ void __launch_bounds__(kBlock) search_in_tile(Args args, int planes_per_tile) {
+  __shared__ alignas(16) float tile[kTileSize + 4];
+  __shared__ int found[kBlock / kLanes];
+  const std::int64_t first = std::int64_t{blockIdx.x} * planes_per_tile;
+  const int count = min(std::int64_t{planes_per_tile}, args.count - first);
+  const int size = args.plane_size();
+  const float* planes = load_tile(tile, args.plane(first), count * size);
+
+  const int group = threadIdx.x / kLanes, lane = threadIdx.x % kLanes;
+  const int end = group < count ? size : 0;
+  const Candidate best =
+      reduce_lanes<kLanes>(scan_wide<kLanes>(planes + group * end, 0, end, lane));
+  if (lane == 0) found[group] = best.at;
+  __syncthreads();
+
+  // Neighbouring threads fit the planes, so that few warps run the fit and the stores coalesce.
+  const int p = threadIdx.x;
+  if (p < count) args.peaks[first + p] = fit(args, planes + p * size, found[p]);
+}
+
+template <int kLanes>
+void launch(const Args& args, Stream stream) {
+  const int planes = std::min(kBlock / kLanes, kTileSize / args.plane_size());
+  search_in_tile<kLanes>
+      <<<ladder::blocks_for(args.count, planes), kBlock, 0, stream>>>(args, planes);
+}
+
+Launcher prepare(const Args& shapes, const ladder::Setup&) {
+  return shapes.given ? fit_given : streamed_tiles(shapes);
+}
+
+const AddVariant variant({.name = "streamed_tiles",
+                          .parent = "lane_groups",
+                          .change = "planes stream through shared memory",
+                          .techniques = {"on_chip"}},
+                         prepare);
+
+}  // namespace
+
+Launcher streamed_tiles(const Args& shapes) {
+  if (shapes.plane_size() > kTileSize) throw ladder::Unsupported("a plane is larger than its tile");
+  return with_lanes(busy_lanes(shapes),
+                    [](auto constant) { return Launcher(launch<constant.value>); });
+}
+
+}  // namespace peak
