@@ -1,5 +1,5 @@
 // `fused_fit` loads four bytes at a time and compares each. Here a lane issues eight 16-byte loads
-// before it looks at any, so far more bytes are on their way. Watch: instructions.
+// before it looks at any, so far more bytes are on their way. Watch: sectors per request.
 #include "variants/peak/warp_search.cuh"
 
 namespace peak {
