@@ -15,7 +15,9 @@ const std::string kDramRead = "dram__bytes_read.sum";
 const std::string kDramWritten = "dram__bytes_write.sum";
 const std::string kOccupancy = "sm__warps_active.avg.pct_of_peak_sustained_active";
 const std::string kInstructions = "smsp__inst_executed.sum";
-const std::string kBankConflicts = "l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum";
+/// From the SourceCounters section. The L1 counter of that name also counts clashes with global
+/// loads.
+const std::string kBankConflicts = "derived__memory_l1_wavefronts_shared_excessive";
 const std::string kLocalLoads = "l1tex__t_sectors_pipe_lsu_mem_local_op_ld.sum";
 const std::string kLocalStores = "l1tex__t_sectors_pipe_lsu_mem_local_op_st.sum";
 constexpr std::string_view kStallPrefix = "smsp__average_warps_issue_stalled_";
@@ -105,11 +107,10 @@ std::string top_stall(const std::vector<Metrics>& kernels) {
 }  // namespace
 
 std::vector<std::string> ncu_collection_options() {
-  std::vector<std::string> options = {
-      "--import-source", "yes", "--metrics",
-      join({kDuration, kSectors, kRequests, kDramRead, kDramWritten, kOccupancy, kInstructions,
-            kBankConflicts, kLocalLoads, kLocalStores},
-           ",")};
+  std::vector<std::string> options = {"--import-source", "yes", "--metrics",
+                                      join({kDuration, kSectors, kRequests, kDramRead, kDramWritten,
+                                            kOccupancy, kInstructions, kLocalLoads, kLocalStores},
+                                           ",")};
   for (const char* section : {"SpeedOfLight", "LaunchStats", "Occupancy", "MemoryWorkloadAnalysis",
                               "WarpStateStats", "SourceCounters"}) {
     options.insert(options.end(), {"--section", section});
