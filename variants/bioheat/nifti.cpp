@@ -1,0 +1,242 @@
+// libnifti2 converts the headers. The voxels go through its file layer directly, because its own
+// loader turns NaN into 0 and takes x.nii for x.nii.gz, and its writer reports no failure.
+#include "variants/bioheat/nifti.hpp"
+
+#include <fmt/format.h>
+#include <nifti2_io.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cfloat>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <memory>
+
+#include "ladder/errors.hpp"
+#include "ladder/files.hpp"
+
+namespace bioheat {
+namespace {
+
+namespace fs = std::filesystem;
+using ladder::Array;
+using ladder::InputError;
+using ladder::type_of;
+
+using Image = std::unique_ptr<nifti_image, decltype(&nifti_image_free)>;
+
+class File {
+ public:
+  File(const fs::path& path, const char* mode)
+      : path_(path), file_(znzopen(path.c_str(), mode, ladder::has_extension(path, ".gz"))) {
+    if (file_ == nullptr) fail(std::strerror(errno));
+  }
+  ~File() { znzclose(file_); }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw InputError(fmt::format("{}: {}", path_.string(), cause));
+  }
+
+  void read(std::int64_t offset, void* to, std::size_t bytes) {
+    if (znzseek(file_, offset, SEEK_SET) < 0 || znzread(to, 1, bytes, file_) != bytes) {
+      fail("it is truncated or damaged");
+    }
+  }
+
+  /// Reading past the end has zlib verify the checksum.
+  void require_intact() {
+    char extra = 0;
+    if (znzread(&extra, 1, 1, file_) > 1) fail("it is damaged");
+  }
+
+  void write(const void* from, std::size_t bytes) {
+    if (znzwrite(from, 1, bytes, file_) != bytes) fail(std::strerror(errno));
+  }
+
+  void close() {
+    if (znzclose(file_) != 0) fail(std::strerror(errno));
+  }
+
+ private:
+  fs::path path_;
+  znzFile file_;
+};
+
+double millimetres_per_unit(const nifti_image& image) {
+  if (image.xyz_units == NIFTI_UNITS_METER) return 1000;
+  return image.xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;
+}
+
+struct Header {
+  Image image;
+  ladder::Reals spacing;
+};
+
+template <class Raw>
+Header convert_header(File& file, nifti_image* (*convert)(Raw, const char*)) {
+  Raw raw;
+  file.read(0, &raw, sizeof raw);
+  Header header{Image(convert(raw, nullptr), nifti_image_free)};
+  const int version = NIFTI_VERSION(raw);
+  if (!header.image || version == 0 || !NIFTI_ONEFILE(raw)) file.fail("its header is damaged");
+  // The library makes up a spacing of 1 where there is none.
+  if (raw.sizeof_hdr != sizeof raw) swap_nifti_header(&raw, version);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double step = std::abs(raw.pixdim[axis + 1]) * millimetres_per_unit(*header.image);
+    const bool flat = axis >= raw.dim[0] || raw.dim[axis + 1] == 1;
+    header.spacing[axis] = std::isnormal(step) ? step : flat ? 1 : 0;
+  }
+  return header;
+}
+
+Header read_header(File& file) {
+  nifti_set_debug_level(0);
+  std::uint32_t size = 0;
+  file.read(0, &size, sizeof size);
+  size = std::min(size, __builtin_bswap32(size));
+  if (size == sizeof(nifti_1_header)) return convert_header(file, nifti_convert_n1hdr2nim);
+  if (size == sizeof(nifti_2_header)) return convert_header(file, nifti_convert_n2hdr2nim);
+  file.fail("it is not a NIfTI file");
+}
+
+Header read_header(const fs::path& path) {
+  File file(path, "rb");
+  return read_header(file);
+}
+
+ladder::Type type_in(const File& file, const nifti_image& image) {
+  static const std::map<int, ladder::Type> types = {{DT_UINT8, type_of<std::uint8_t>},
+                                                    {DT_INT8, type_of<std::int8_t>},
+                                                    {DT_UINT16, type_of<std::uint16_t>},
+                                                    {DT_INT16, type_of<std::int16_t>},
+                                                    {DT_UINT32, type_of<std::uint32_t>},
+                                                    {DT_INT32, type_of<std::int32_t>},
+                                                    {DT_UINT64, type_of<std::uint64_t>},
+                                                    {DT_INT64, type_of<std::int64_t>},
+                                                    {DT_FLOAT32, type_of<float>},
+                                                    {DT_FLOAT64, type_of<double>},
+                                                    {DT_COMPLEX64, {'c', 8}},
+                                                    {DT_COMPLEX128, {'c', 16}}};
+  if (types.contains(image.datatype)) return types.at(image.datatype);
+  file.fail(fmt::format("its voxels are {}; save them as integers, float32 or float64",
+                        nifti_datatype_string(image.datatype)));
+}
+
+Array scaled(const Array& stored, const nifti_image& image) {
+  if (image.scl_slope == 0 || (image.scl_slope == 1 && image.scl_inter == 0)) return stored;
+  const Array values = stored.converted(type_of<double>);
+  for (double& value : values.view<double>()) {
+    // The factors are float32, so a label comes out whole only to within their rounding.
+    const double doubt =
+        FLT_EPSILON * (std::abs(value * image.scl_slope) + std::abs(image.scl_inter));
+    value = value * image.scl_slope + image.scl_inter;
+    if (std::abs(value - std::round(value)) <= doubt) value = std::round(value);
+  }
+  return values;
+}
+
+Image blank_image(const ladder::Shape& shape, const ladder::Reals& spacing) {
+  const std::int64_t dims[8] = {3, shape[2], shape[1], shape[0], 1, 1, 1, 1};
+  Image image(nifti_make_new_nim(dims, DT_FLOAT32, 0), nifti_image_free);
+  if (!image) throw std::bad_alloc();
+  image->dx = spacing[0];
+  image->dy = spacing[1];
+  image->dz = spacing[2];
+  image->xyz_units = NIFTI_UNITS_MM;
+  return image;
+}
+
+template <class Raw>
+void write_header(File& file, nifti_image& image, int (*convert)(const nifti_image*, Raw*)) {
+  constexpr std::int32_t kNoExtensions = 0;
+  image.iname_offset = sizeof(Raw) + sizeof kNoExtensions;
+  Raw raw;
+  if (convert(&image, &raw) != 0) file.fail("its geometry does not fit a NIfTI header");
+  file.write(&raw, sizeof raw);
+  file.write(&kNoExtensions, sizeof kNoExtensions);
+}
+
+/// From voxel indices to millimetres, as three rows of four; empty if the file does not say.
+std::vector<double> placement_of(const nifti_image& image) {
+  if (image.sform_code <= 0 && image.qform_code <= 0) return {};
+  const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
+  std::vector<double> placement;
+  for (int row = 0; row < 3; ++row) {
+    for (const double value : matrix.m[row]) {
+      placement.push_back(value * millimetres_per_unit(image));
+    }
+  }
+  return placement;
+}
+
+}  // namespace
+
+bool is_nifti(const fs::path& file) {
+  return ladder::has_extension(file, ".nii") || ladder::has_extension(file, ".nii.gz");
+}
+
+NiftiVolume read_nifti(const fs::path& path) {
+  File file(path, "rb");
+  const auto [image, spacing] = read_header(file);
+  const ladder::Shape shape = {std::max<std::int64_t>(image->nz, 1),
+                               std::max<std::int64_t>(image->ny, 1), image->nx};
+  if (const std::int64_t volumes = image->nvox / ladder::element_count(shape); volumes != 1) {
+    file.fail(fmt::format("it holds {} volumes, not one", volumes));
+  }
+  const Array stored(type_in(file, *image), shape);
+  file.read(image->iname_offset, stored.data(), stored.bytes());
+  file.require_intact();
+  if (image->byteorder != nifti_short_order() && image->swapsize > 1) {
+    nifti_swap_Nbytes(stored.size() * image->nbyper / image->swapsize, image->swapsize,
+                      stored.data());
+  }
+  return {scaled(stored, *image), spacing};
+}
+
+void write_nifti(const fs::path& path, const Array& values, const ladder::Reals& spacing,
+                 const fs::path& like) {
+  const Image image = like.empty() ? blank_image(values.shape(), spacing) : read_header(like).image;
+  image->datatype = DT_FLOAT32;
+  image->nbyper = sizeof(float);
+  image->scl_slope = 1;
+  image->scl_inter = image->cal_min = image->cal_max = 0;
+  image->intent_code = NIFTI_INTENT_NONE;
+  image->intent_name[0] = image->aux_file[0] = image->descrip[0] = '\0';
+
+  File file(path, "wb");
+  if (std::ranges::max(values.shape()) <= INT16_MAX) {
+    image->nifti_type = NIFTI_FTYPE_NIFTI1_1;
+    write_header(file, *image, nifti_convert_nim2n1hdr);
+  } else {
+    image->nifti_type = NIFTI_FTYPE_NIFTI2_1;
+    write_header(file, *image, nifti_convert_nim2n2hdr);
+  }
+  file.write(values.data(), values.bytes());
+  file.close();
+}
+
+void require_same_geometry(const std::vector<fs::path>& files) {
+  // Headers hold float32, which programs round differently. A file that says nothing agrees.
+  const auto agree = [](double a, double b) { return std::abs(a - b) <= 1e-4 * (1 + std::abs(a)); };
+  const auto same_step = [](double a, double b) {
+    return a * b == 0 || std::abs(a / b - 1) < 1e-4;
+  };
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Header a = read_header(files[j]), b = read_header(files[i]);
+      const std::vector<double> here = placement_of(*a.image), there = placement_of(*b.image);
+      const bool spaced = std::ranges::equal(a.spacing, b.spacing, same_step);
+      if (spaced && (here.empty() || there.empty() || std::ranges::equal(here, there, agree))) {
+        continue;
+      }
+      throw InputError(fmt::format("{} and {} differ in {}; resample one onto the other",
+                                   files[j].string(), files[i].string(),
+                                   spaced ? "origin or orientation" : "spacing"));
+    }
+  }
+}
+
+}  // namespace bioheat

@@ -1,0 +1,81 @@
+#include "variants/bioheat/volumes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "ladder/errors.hpp"
+#include "ladder/files.hpp"
+#include "variants/bioheat/nifti.hpp"
+
+namespace bioheat {
+namespace {
+
+using ladder::Array;
+using ladder::InputError;
+using ladder::Instance;
+
+/// Those of the input files that have a geometry, `labels` first.
+std::vector<std::filesystem::path> nifti_files(const Instance& instance) {
+  std::vector<std::filesystem::path> files;
+  for (const auto& [name, file] : instance.files) {
+    if (is_nifti(file)) files.push_back(file);
+  }
+  return files;
+}
+
+void require_finite(const Instance& instance, const std::string& name) {
+  const auto values = instance.inputs.at(name).view<const float>();
+  std::int64_t first = values.size;
+#pragma omp parallel for reduction(min : first)
+  for (std::int64_t i = 0; i < values.size; ++i) {
+    if (!std::isfinite(values[i])) first = std::min(first, i);
+  }
+  if (first == values.size) return;
+  throw InputError(fmt::format("{}: the {} at {} is {}", origin_of(instance, name), name,
+                               voxel_name(instance, first), values[first]));
+}
+
+}  // namespace
+
+Array read_volume(const std::filesystem::path& file, ladder::Parameters& found) {
+  if (ladder::has_extension(file, ".npy")) return ladder::read_npy(file);
+  if (!is_nifti(file)) throw InputError(file.string() + ": a volume must be .npy, .nii or .nii.gz");
+  const NiftiVolume volume = read_nifti(file);
+  found.set("spacing", volume.spacing);
+  return volume.values;
+}
+
+void write_volume(const std::filesystem::path& file, const Array& volume,
+                  const Instance& instance) {
+  const std::vector<std::filesystem::path> files = nifti_files(instance);
+  write_nifti(file, volume, instance.parameters.reals("spacing"),
+              files.empty() ? std::filesystem::path() : files.front());
+}
+
+void settle_volumes(Instance& instance) {
+  require_same_geometry(nifti_files(instance));
+  for (const std::string name : {"temperature", "source", "sink"}) {
+    if (instance.inputs.contains(name)) {
+      require_finite(instance, name);
+      continue;
+    }
+    const Array volume(ladder::type_of<float>, instance.inputs.at("labels").shape());
+    const double value = name == "temperature" ? instance.parameters.real("blood") : 0;
+    std::ranges::fill(volume.view<float>(), static_cast<float>(value));
+    instance.inputs[name] = volume;
+  }
+}
+
+std::string voxel_name(const Instance& instance, std::int64_t index) {
+  const auto [nx, ny, nz] = instance.parameters.integers("grid");
+  return fmt::format("x {}, y {}, z {}", index % nx, index / nx % ny, index / nx / ny);
+}
+
+std::string origin_of(const Instance& instance, const std::string& input) {
+  const auto file = instance.files.find(input);
+  return file == instance.files.end() ? "'" + input + "'" : file->second.string();
+}
+
+}  // namespace bioheat
