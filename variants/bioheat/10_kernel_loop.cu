@@ -1,0 +1,42 @@
+// Even in a graph, each step waits for a kernel to drain and the next to start. Here one kernel
+// loops over the steps, with a barrier across the grid between them. Watch: launches, and the
+// barrier's stalls.
+#include <cooperative_groups.h>
+
+#include "variants/bioheat/columns.cuh"
+
+namespace bioheat {
+namespace {
+
+__global__ void loop_over_steps(Step step, int count, Body body, Tiling tiling) {
+  float hottest = -INFINITY;
+  for (int i = 0; i < count; ++i, step = step.following()) {
+    for (unsigned box = blockIdx.x; box < tiling.count; box += gridDim.x) {
+      hottest = fmaxf(hottest, advance_column(step, body, tiling, box));
+    }
+    cooperative_groups::this_grid().sync();
+  }
+  step.report(hottest);
+}
+
+Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+  const Tiling tiling = column_tiling(shapes.grid, setup.card);
+  const unsigned blocks =
+      std::min(tiling.count, resident_blocks(loop_over_steps, kQuadBlock, setup.card));
+  return [=, run = DeviceRun(shapes.grid.padded(), setup), body = DeviceBody(shapes)](
+             const Args& args, Stream stream) {
+    run.run(args, stream, [&](const Step& first, int count, Stream) {
+      launch_together(loop_over_steps, blocks, kQuadBlock, stream, first, count, body.get(),
+                      tiling);
+    });
+  };
+}
+
+const AddVariant variant({.name = "kernel_loop",
+                          .parent = "graph",
+                          .change = "the steps looped in one kernel, with a grid barrier",
+                          .techniques = {"kernel_loop"}},
+                         prepare);
+
+}  // namespace
+}  // namespace bioheat

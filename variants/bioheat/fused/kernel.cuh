@@ -1,0 +1,126 @@
+// A block marches its tile up through a piece of the body, feeding planes to the wavefront.
+//
+// `Copies` brings the planes into shared memory, kStages ahead: request(stage, z) starts a copy,
+// and await(stage) returns once this thread can read its patch of the oldest.
+#pragma once
+
+#include "variants/bioheat/fused/wavefront.cuh"
+
+namespace bioheat::fused {
+
+template <int kDepth, class Copies>
+struct Shared {
+  Stage stages[kStages];
+  typename Wavefront<kDepth>::Shared wavefront;
+  typename Copies::Shared copies;
+};
+
+/// From sm_90 on, a pass is launched while the one before it still runs, and waits here.
+__device__ inline void await_previous_pass() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+__device__ inline float highest(const Quad<float>& quad) {
+  return fmaxf(fmaxf(quad[0], quad[1]), fmaxf(quad[2], quad[3]));
+}
+
+/// What a thread owns of its patch: it stores those results, and they alone count for `hottest`.
+class Ownership {
+ public:
+  __device__ Ownership(const Piece& piece, const Grid& grid) : grid_(grid), planes_(piece.z) {
+    const auto [x, y] = patch_corner(piece);
+    offset_ = grid.pitch * y + x;
+    for (int row = 0; row < kRows; ++row) {
+      owned_[row] = piece.x.contains(x) && piece.y.contains(y + row);
+      hottest_[row] = -INFINITY;
+    }
+  }
+
+  __device__ void store(float* volume, int z, const Patch& patch) const {
+    float* const plane = volume + grid_.at(0, 0, z);
+    for (int row = 0; row < kRows; ++row) {
+      if (owned_[row] && planes_.contains(z))
+        store_quad(plane + offset_ + row * grid_.pitch, patch[row]);
+    }
+  }
+
+  /// An addition, where a test would split the loop into branches.
+  __device__ void track(int z, const Patch& rise) {
+    const float penalty = planes_.contains(z) ? 0 : -INFINITY;
+    for (int row = 0; row < kRows; ++row) {
+      hottest_[row] = fmaxf(hottest_[row], highest(rise[row]) + penalty);
+    }
+  }
+
+  __device__ float hottest() const {
+    return fmaxf(owned_[0] ? hottest_[0] : -INFINITY, owned_[1] ? hottest_[1] : -INFINITY);
+  }
+
+ private:
+  Grid grid_;
+  Span planes_;
+  int offset_;
+  bool owned_[kRows];
+  float hottest_[kRows];
+};
+
+template <int kDepth, class Copies>
+__global__ void __launch_bounds__(kThreads, 1)
+    take_steps(Pass pass, const __grid_constant__ typename Copies::Sources sources) {
+  extern __shared__ __align__(128) char memory[];
+  auto& shared = *reinterpret_cast<Shared<kDepth, Copies>*>(memory);
+  const Piece piece = pass.pieces[blockIdx.x];
+  const Span planes = planes_for(piece.z, kDepth);
+  Copies copies(shared.copies, shared.stages, sources, pass, piece, planes.end);
+  await_previous_pass();
+  for (int stage = 0; stage < kStages; ++stage) copies.request(stage, planes.begin + stage);
+  Wavefront<kDepth> wavefront(shared.wavefront, pass);
+  Ownership mine(piece, pass.step.grid);
+
+  static_assert(kUnroll % kStages == 0);
+#pragma unroll 1
+  for (int group = planes.begin; group < planes.end; group += kUnroll) {
+    // Unrolled, handing coefficients on is a renaming of registers and not a copy.
+#pragma unroll
+    for (int i = 0; i < kUnroll; ++i) {
+      const int z = group + i, stage = i % kStages;
+      copies.await(stage);
+      const Stage& arrived = shared.stages[stage];
+      Patch rise, heat;
+      Codes codes[kRows];
+      for (int row = 0; row < kRows; ++row) {
+        rise[row] = arrived.rise[Stage::mine(row)];
+        heat[row] = arrived.heat[Stage::mine(row)];
+        codes[row] = arrived.codes[Stage::mine(row)];
+      }
+      if (pass.opening) {
+        for (int row = 0; row < kRows; ++row) {
+          const Quad<float> sink = arrived.sink[Stage::mine(row)];
+          for (int e = 0; e < kQuad; ++e) {
+            rise[row][e] -= pass.step.blood;
+            heat[row][e] -= sink[e];
+          }
+        }
+        mine.store(pass.step.heat, z, heat);
+        mine.track(z, rise);
+      }
+      __syncthreads();
+      copies.request(stage, z + kStages);
+
+      Patch result = wavefront.advance(rise, heat, codes, [&](int level, const Patch& next) {
+        mine.track(z - 1 - level, next);
+      });
+      for (Quad<float>& row : result.rows) {
+        for (float& value : row.values) value += pass.offset;
+      }
+      mine.store(pass.step.next, z - kDepth, result);
+    }
+  }
+  copies.finish();
+  pass.step.report(mine.hottest());
+}
+
+}  // namespace bioheat::fused

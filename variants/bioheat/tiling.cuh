@@ -1,0 +1,51 @@
+// Covers a volume with boxes, numbered along one axis, since only a grid's x is long enough.
+#pragma once
+
+#include "variants/bioheat/bioheat.hpp"
+
+namespace bioheat {
+
+struct Tiling {
+  Tiling(const Grid& grid, int3 box)
+      : box(box),
+        along_x(ladder::blocks_for(grid.nx, box.x)),
+        along_y(ladder::blocks_for(grid.ny, box.y)),
+        count(ladder::blocks_for(std::int64_t{along_x} * along_y * ladder::ceil_div(grid.nz, box.z),
+                                 1)) {}
+
+  /// The first voxel of a box.
+  __device__ int3 corner(unsigned index) const {
+    const unsigned row = index / along_x;
+    return make_int3(index % along_x * box.x, row % along_y * box.y, row / along_y * box.z);
+  }
+
+  /// The first voxel of this thread in a box, where each has `width` voxels along x.
+  __device__ int3 voxel(unsigned index, int width = 1) const {
+    const int3 first = corner(index);
+    return make_int3(first.x + threadIdx.x * width, first.y + threadIdx.y, first.z);
+  }
+
+  int3 box;
+  unsigned along_x;
+  unsigned along_y;
+  unsigned count;
+};
+
+/// The blocks of `kernel` that the card can hold at once.
+template <class Kernel>
+unsigned resident_blocks(Kernel kernel, dim3 block, const ladder::Card& card) {
+  int each = 0;
+  ladder::check(
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block.x * block.y * block.z, 0));
+  return each * card.multiprocessors;
+}
+
+/// Launches blocks that all run at once, and so may wait for one another.
+template <class... Arguments>
+void launch_together(void (*kernel)(Arguments...), unsigned blocks, dim3 block, Stream stream,
+                     Arguments... arguments) {
+  void* pointers[] = {&arguments...};
+  ladder::check(cudaLaunchCooperativeKernel(kernel, blocks, block, pointers, 0, stream));
+}
+
+}  // namespace bioheat
