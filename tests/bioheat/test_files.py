@@ -1,0 +1,157 @@
+"""What `solve` reads, writes and refuses."""
+
+import gzip
+import struct
+
+import numpy as np
+import pytest
+
+LABELS = np.random.default_rng(1).integers(0, 3, (4, 5, 6))
+SOURCE = np.random.default_rng(2).uniform(0, 1e6, LABELS.shape).astype(np.float32)
+CODES = {"u1": 2, "i2": 4, "i4": 8, "f4": 16, "f8": 64, "i1": 256, "u2": 512, "u4": 768, "i8": 1024}
+AFFINE = [[0, -2, 0, 90], [0.5, 0, 0, -126], [0, 0, 1.25, -72]]
+PIXDIM, GEOMETRY, VOXELS = slice(76, 92), slice(252, 328), 352
+
+
+def nifti(volume, dtype="<u1", spacing=(0.5, 2, 1.25), units=2, scale=(0, 0), affine=AFFINE):
+    """A NIfTI-1 file, built from the standard's offsets."""
+    order, header = dtype[0], bytearray(VOXELS)
+    dims = [volume.ndim, *reversed(volume.shape), *[1] * (7 - volume.ndim)]
+    struct.pack_into(order + "i", header, 0, 348)
+    struct.pack_into(order + "8h", header, 40, *dims)
+    struct.pack_into(order + "2h", header, 70, CODES[dtype[1:]], 8 * int(dtype[2]))
+    struct.pack_into(order + "4f", header, 76, -1, *spacing)
+    struct.pack_into(order + "3f3xB", header, 108, VOXELS, *scale, units)
+    struct.pack_into(order + "2h18f", header, 252, 1, 2, 0, 1, 0, 7, 8, 9, *np.ravel(affine))
+    header[344:348] = b"n+1\0"
+    return bytes(header) + volume.astype(dtype).tobytes()
+
+
+@pytest.fixture
+def expected(solve):
+    return solve(LABELS, source=SOURCE, spacing="0.5,2,1.25")[0]
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(name, content):
+        (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+        return name
+
+    return write
+
+
+def test_nifti_labels_of_any_type_give_the_same_result(solve, save, expected):
+    files = [nifti(LABELS, order + code) for code in CODES for order in "<>"]
+    files.append(nifti(LABELS[None]))
+    files.append(nifti(10 * LABELS + 20, scale=(0.1, -2)))
+    files.append(nifti(LABELS, spacing=(500, 2000, 1250), units=3))
+    for i, content in enumerate(files):
+        name = save("labels.nii" + ".gz" * (i % 3 == 0), content)
+        end, _ = solve(name, source=SOURCE, variant="cpu_serial")
+        np.testing.assert_allclose(end, expected, atol=1e-4, err_msg=str(i))
+
+
+def test_a_given_spacing_overrides_the_header(solve, save, expected):
+    name = save("labels.nii", nifti(LABELS, spacing=(0, 0, 0)))
+    assert "--set spacing" in solve.ladder.refuses(*solve.arguments(name))
+    np.testing.assert_array_equal(solve(name, source=SOURCE, spacing="0.5,2,1.25")[0], expected)
+
+
+@pytest.mark.parametrize("out", ["out.nii", "out.nii.gz"])
+def test_nifti_output_keeps_the_geometry(solve, save, expected, tmp_path, out):
+    given = nifti(2 * LABELS, "<i2", scale=(0.5, 0))
+    source = save("source.nii.gz", nifti(SOURCE, ">f4"))
+    solve.ladder(*solve.arguments(save("labels.nii", given), source=source, out=out))
+    written = (gzip.decompress if out.endswith(".gz") else bytes)((tmp_path / out).read_bytes())
+    assert written[PIXDIM] == given[PIXDIM]
+    assert written[GEOMETRY] == given[GEOMETRY]
+    assert struct.unpack_from("<4h", written, 40) == (3, 6, 5, 4)
+    assert struct.unpack_from("<3f", written, 108) == (VOXELS, 1, 0)
+    np.testing.assert_array_equal(np.frombuffer(written[VOXELS:], "<f4"), expected.ravel())
+
+
+@pytest.mark.parametrize("shape", [(4, 5, 6), (1, 1, 40000)])
+def test_a_written_nifti_starts_the_next_run(solve, shape):
+    labels, source = np.resize(LABELS, shape), np.resize(SOURCE, shape)
+    solve.ladder(*solve.arguments(labels, source=source, spacing="1,2,3", steps=5, out="a.nii.gz"))
+    resumed, _ = solve(labels, source=source, temperature="a.nii.gz", steps=5)
+    at_once, _ = solve(labels, source=source, spacing="1,2,3", steps=10)
+    np.testing.assert_allclose(resumed, at_once, atol=2e-5)
+
+
+def test_labels_may_be_any_whole_numbers_from_a_long_table(solve, expected):
+    unused = [f"{label},,1,1,1,0,0" for label in range(10, 400)]
+    used = ["2035,,1900,1300,0.3,10,no", "-1,,1.2,1000,0.026,0,yes", "7,,1045,3696,0.55,764,no"]
+    labels = np.array([-1.0, 7, 2035])[LABELS]
+    end, _ = solve(labels, unused + used, source=SOURCE, spacing="0.5,2,1.25")
+    np.testing.assert_allclose(end, expected, atol=1e-5)
+
+
+def test_progress_is_shown(solve):
+    assert "% bioheat" in solve.ladder(*solve.arguments(LABELS, steps=5000)).stderr
+
+
+def test_an_unstable_dt_is_refused_with_the_limit_and_the_tissue(solve):
+    labels = np.ones((3, 3, 3))
+    limit = 1045 * 3696 / (6 * 0.55e6 + 764 / 6e7 * 1045 * 1050 * 3617)
+    message = solve.refuses(labels, dt=limit * 1.001)
+    assert f"the limit is {limit:.9f}"[:-1] in message
+    assert "tissue 1 (grey matter)" in message
+    assert solve(labels, dt=limit * 0.999)[1] == 37
+
+
+def with_one(volume, value):
+    changed = volume.astype(float)
+    changed[3, 2, 1] = value
+    return changed
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"labels": with_one(LABELS, 9)}, "label 9, at x 1, y 2, z 3, is missing from tissues.csv"),
+        ({"labels": with_one(LABELS, 9).astype(np.uint8)}, "label 9, at x 1, y 2, z 3"),
+        ({"labels": with_one(LABELS, 1.5)}, "1.5"),
+        ({"labels": LABELS[0]}, "its shape is [5, 6]"),
+        ({"source": SOURCE[1:]}, "source.npy: its shape is [3, 5, 6]"),
+        ({"sink": with_one(SOURCE, np.nan)}, "sink.npy: the sink at x 1, y 2, z 3 is nan"),
+        ({"tissues": []}, "it lists no tissue"),
+        (
+            {"tissues": ["0,,1,1,-0.5,0,0"]},
+            "line 2: conductivity_W_m_K of label 0 is -0.5, which is negative",
+        ),
+        ({"tissues": ["0,,0,1,1,0,0"]}, "line 2: density_kg_m3 of label 0 is 0"),
+        ({"tissues": ["0,,1,1,1,0,0"] * 2}, "line 3: label 0 is in the table twice"),
+        (
+            {"labels": [[range(257)]], "tissues": [f"{i},,1,1,1,0,0" for i in range(257)]},
+            "257 different labels",
+        ),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(solve, inputs, message):
+    assert message in solve.refuses(**{"labels": LABELS, **inputs})
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (nifti(SOURCE, "<f4")[:-1], "source.nii: it is truncated"),
+        (b"no image" * 50, "source.nii: it is not a NIfTI file"),
+        (nifti(np.stack([SOURCE] * 2), "<f4"), "it holds 2 volumes"),
+        (nifti(with_one(SOURCE, np.inf), "<f4"), "the source at x 1, y 2, z 3 is inf"),
+        (nifti(SOURCE, "<f4", spacing=(1, 1, 1)), "differ in spacing"),
+        (nifti(SOURCE, "<f4", affine=np.negative(AFFINE)), "differ in origin or orientation"),
+    ],
+    ids=["truncated", "foreign", "series", "infinite", "spacing", "mirrored"],
+)
+def test_a_bad_nifti_is_refused_with_its_cause(solve, save, content, message):
+    labels = save("labels.nii", nifti(LABELS))
+    assert message in solve.refuses(labels, source=save("source.nii", content))
+
+
+def test_a_failed_checksum_is_refused(solve, tmp_path):
+    packed = bytearray(gzip.compress(nifti(np.ones((40, 40, 40)))))
+    packed[-6] ^= 1
+    (tmp_path / "labels.nii.gz").write_bytes(packed)
+    assert "damaged" in solve.refuses("labels.nii.gz")

@@ -1,0 +1,63 @@
+"""`ladder check` passes every variant, and catches the planted ones."""
+
+import pytest
+
+CHILLED = ["grid=17,15,19", "steps=23", "start=chilled", "media=1"]
+
+
+def small_with(*settings):
+    return ["--case", "small", *(f"--set={setting}" for setting in settings)]
+
+
+def statuses(rows):
+    return {row["variant"]: row["status"] for row in rows.values()}
+
+
+def test_every_variant_passes_on_awkward_shapes(ladder):
+    assert "cpu_threads" in ladder("check", "bioheat").stdout
+
+
+@pytest.mark.parametrize("grid", ["8,5,3", "19,3,2"])
+def test_a_run_of_several_stretches_passes(ladder, grid):
+    case = small_with(f"grid={grid}", "body=noise", "steps=4811", "dt=0.001")
+    assert "cpu_threads" in ladder("check", "bioheat", *case).stdout
+
+
+def test_rows_longer_than_a_cpu_piece_pass(ladder):
+    case = small_with("grid=1025,2,3", "body=noise", "steps=4")
+    assert "cpu_threads" in ladder("check", "bioheat", *case).stdout
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("depth", [1, 2])
+def test_every_fusion_depth_passes(ladder, depth):
+    assert (
+        "fused_steps"
+        in ladder("check", "bioheat", "--variant=fused_steps", f"--set=depth={depth}").stdout
+    )
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("case", [("grid=68,35,9", "steps=5"), ("grid=19,17,10", "steps=4")])
+def test_every_variant_is_clean_under_the_sanitizer(ladder, case):
+    done = ladder("check", "bioheat", *small_with(*case, "body=noise"), "--sanitize")
+    assert "resident_bricks" in done.stdout
+
+
+@pytest.mark.parametrize("prefix", ["", pytest.param("gpu_", marks=pytest.mark.gpu)])
+def test_the_forums_faults_are_rejected(planted, prefix):
+    variants = ["--variant=cpu_serial", f"--variant={prefix}bad_*"]
+    rows = planted.rows("bioheat", *small_with("grid=24", "steps=20"), *variants, status=1)
+    assert list(statuses(rows).values()) == ["ok", "wrong", "wrong"]
+
+
+def test_one_step_too_few_is_rejected(planted):
+    rows = planted.rows("bioheat", "--case=small", "--variant=one_step_short", status=1)
+    assert statuses(rows) == {"one_step_short": "wrong"}
+
+
+def test_hottest_must_be_found_within_a_pass(planted):
+    variants = ["--variant=cpu_serial", "--variant=hottest_every_*"]
+    rows = planted.rows("bioheat", *small_with(*CHILLED), *variants, status=1)
+    assert list(statuses(rows).values()) == ["ok", "wrong", "wrong"]
+    assert all("hottest is" in row["reason"] for row in list(rows.values())[1:])
