@@ -26,6 +26,7 @@ const std::vector<Tissue> kHeadTissues = {{1.2, 1000, 0.026, 0, true}, {1100, 34
 std::vector<Tissue> random_tissues(std::int64_t count, Random random) {
   constexpr int kInsulator = 5;
   std::vector<Tissue> tissues;
+  tissues.reserve(count);
   for (int label = 0; label < count; ++label) {
     tissues.push_back({.density = random.uniform(900, 1900),
                        .specific_heat = random.uniform(2000, 4000),

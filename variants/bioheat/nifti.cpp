@@ -127,7 +127,7 @@ ladder::Type type_in(const File& file, const nifti_image& image) {
 
 Array scaled(const Array& stored, const nifti_image& image) {
   if (image.scl_slope == 0 || (image.scl_slope == 1 && image.scl_inter == 0)) return stored;
-  const Array values = stored.converted(type_of<double>);
+  Array values = stored.converted(type_of<double>);
   for (double& value : values.view<double>()) {
     // The factors are float32, so a label comes out whole only to within their rounding.
     const double doubt =
