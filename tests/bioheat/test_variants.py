@@ -47,7 +47,7 @@ def test_every_variant_is_clean_under_the_sanitizer(ladder, case):
 @pytest.mark.parametrize("prefix", ["", pytest.param("gpu_", marks=pytest.mark.gpu)])
 def test_the_forums_faults_are_rejected(planted, prefix):
     variants = ["--variant=cpu_serial", f"--variant={prefix}bad_*"]
-    rows = planted.rows("bioheat", *small_with("grid=24", "steps=20"), *variants, status=1)
+    rows = planted.rows("bioheat", *small_with("grid=128", "steps=3"), *variants, status=1)
     assert list(statuses(rows).values()) == ["ok", "wrong", "wrong"]
 
 
