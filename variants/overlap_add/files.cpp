@@ -1,0 +1,43 @@
+#include "variants/overlap_add/files.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstring>
+
+#include "ladder/files.hpp"
+
+namespace overlap_add {
+namespace {
+
+using ladder::Array;
+
+/// Pairs of little-endian float32, with no header.
+Array read_iq(const std::filesystem::path& file) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr ladder::Type kType = ladder::type_of<std::complex<float>>;
+  const std::string bytes = ladder::read_text(file);
+  if (bytes.empty() || bytes.size() % kType.bytes != 0) {
+    throw ladder::InputError(
+        fmt::format("{}: it has {} bytes, but raw I/Q is one or more samples of {} bytes each",
+                    file.string(), bytes.size(), kType.bytes));
+  }
+  Array samples(kType, {static_cast<std::int64_t>(bytes.size() / kType.bytes)});
+  std::memcpy(samples.data(), bytes.data(), bytes.size());
+  return samples;
+}
+
+}  // namespace
+
+Array read_taps(const std::filesystem::path& file, ladder::Parameters&) {
+  const Array taps = ladder::read_npy(file);
+  return taps.shape().size() == 1 ? taps.reshaped({1, 1, taps.size(), 1}) : taps;
+}
+
+Array read_samples(const std::filesystem::path& file, ladder::Parameters&) {
+  const bool raw = ladder::has_extension(file, ".cf32") || ladder::has_extension(file, ".complex");
+  const Array samples = raw ? read_iq(file) : ladder::read_npy(file);
+  return samples.shape().size() == 1 ? samples.reshaped({1, samples.size(), 1}) : samples;
+}
+
+}  // namespace overlap_add

@@ -1,0 +1,209 @@
+// The declaration of `overlap_add`: arrays, cases, check and work.
+#include <fmt/format.h>
+
+#include <cfloat>
+#include <cmath>
+
+#include "reference/overlap_add.hpp"
+#include "variants/overlap_add/cpu_filter.hpp"
+#include "variants/overlap_add/files.hpp"
+
+namespace overlap_add {
+namespace {
+
+using ladder::Array;
+using ladder::Arrays;
+using ladder::Instance;
+using ladder::Parameters;
+using ladder::type_of;
+using Exact = std::complex<double>;
+
+constexpr double kTolerance = 1e-5;
+/// From this many products on, the plain reference is too slow.
+constexpr double kOracleFrom = 1e8;
+
+/// An upper bound on the moduli of an input. Refuses a value that is not finite, which an FFT
+/// would spread over outputs that do not depend on it.
+double largest_value(const Instance& instance, const std::string& name) {
+  const Array& array = instance.inputs.at(name);
+  const auto values = array.view<const Complex>();
+  double largest = 0;
+  for (std::int64_t i = 0; i < values.size; ++i) {
+    const double size = std::abs(double{values[i].re}) + std::abs(double{values[i].im});
+    largest = std::max(largest, size);
+    if (std::isfinite(size)) continue;
+    ladder::Shape index = array.shape();
+    for (std::int64_t rest = i, axis = std::ssize(index) - 1; axis >= 0; --axis) {
+      index[axis] = rest % array.shape()[axis];
+      rest /= array.shape()[axis];
+    }
+    throw ladder::InputError(fmt::format("{}{} is {}{:+}i, but must be finite", name,
+                                         ladder::to_string(index), values[i].re, values[i].im));
+  }
+  return largest;
+}
+
+void settle(Instance& instance) {
+  const Sizes sizes = Sizes::of(instance.parameters);
+  instance.parameters.set("length", sizes.length);
+
+  // A spectrum can be larger or smaller than its signal by the length of the transform.
+  constexpr double kHeadroom = 4096;
+  const double y = largest_value(instance, "y"), z = largest_value(instance, "z");
+  const double gain = y * sizes.sources * sizes.delays;
+  const bool overflows = std::max({gain, z, gain * z}) > FLT_MAX / kHeadroom;
+  const bool underflows = y * z > 0 && std::min({y, z, y * z}) < FLT_MIN * kHeadroom;
+  if (overflows || underflows) {
+    throw ladder::InputError(
+        fmt::format("y reaches {:.3g} and z {:.3g}, so their sums may {} float32: rescale them", y,
+                    z, overflows ? "overflow" : "underflow"));
+  }
+}
+
+reference::OverlapAdd plain_sum(const Instance& instance) {
+  const Sizes sizes = Sizes::of(instance.parameters);
+  const auto values = [&](const char* name) {
+    const auto view = instance.inputs.at(name).view<const std::complex<float>>();
+    return std::span(view.data, view.size);
+  };
+  return {values("y"), values("z"), sizes.A,   sizes.B,     sizes.C,
+          sizes.E,     sizes.R,     sizes.hop, sizes.z_step};
+}
+
+Arrays answers(const Instance& instance) {
+  const reference::OverlapAdd sum = plain_sum(instance);
+  const std::int64_t length = instance.parameters.integer("length");
+  const Array x(type_of<Exact>, {sum.C, length});
+  const auto values = x.view<Exact>();
+#pragma omp parallel for
+  for (std::int64_t i = 0; i < values.size; ++i) values[i] = sum.at(i / length, i % length);
+  return {{"x", x}};
+}
+
+Arrays fast_answers(const Instance& instance) {
+  const Args args{Sizes::of(instance.parameters), instance.inputs.at("y").view<Complex>().data,
+                  instance.inputs.at("z").view<Complex>().data};
+  const Array x(type_of<Exact>, {args.C, args.length});
+  CpuFilter<double>(args).run(args, x.view<ladder::Complex<double>>().data);
+  return {{"x", x}};
+}
+
+/// The largest error as a share of the largest answer. `place(i)` is the flat index of the ith.
+template <class Output, class Place>
+ladder::Comparison compare_values(ladder::View<const Output> output,
+                                  ladder::View<const Exact> answer, std::int64_t length,
+                                  double tolerance, const Place& place) {
+  const auto squared_error = [&](std::int64_t i) {
+    const double error = std::norm(Exact(output[i]) - answer[i]);
+    return std::isnan(error) ? INFINITY : error;
+  };
+  double worst = 0, scale = 0;
+#pragma omp parallel for reduction(max : worst, scale) if (output.size > 1 << 16)
+  for (std::int64_t i = 0; i < output.size; ++i) {
+    worst = std::max(worst, squared_error(i));
+    scale = std::max(scale, std::norm(answer[i]));
+  }
+  ladder::Comparison comparison{worst == 0 ? 0 : std::sqrt(worst / scale), tolerance};
+  if (comparison.passed()) return comparison;
+  std::int64_t i = 0;
+  while (squared_error(i) < worst) ++i;
+  comparison.detail = fmt::format("x[{}, {}] is {:.9g}{:+.9g}i, not {:.9g}{:+.9g}i",
+                                  place(i) / length, place(i) % length, output[i].real(),
+                                  output[i].imag(), answer[i].real(), answer[i].imag());
+  return comparison;
+}
+
+ladder::Comparison compare(const Instance& instance, const Arrays& outputs, const Arrays& answers) {
+  return compare_values(outputs.at("x").view<const std::complex<float>>(),
+                        answers.at("x").view<const Exact>(), instance.parameters.integer("length"),
+                        kTolerance, std::identity{});
+}
+
+ladder::Comparison audit(const Instance& instance, const Arrays& answers, ladder::Random& random) {
+  constexpr int kSamples = 512;
+  constexpr double kOracleTolerance = 1e-10;
+  const reference::OverlapAdd sum = plain_sum(instance);
+  const std::int64_t length = instance.parameters.integer("length");
+  const auto x = answers.at("x").view<const Exact>();
+  std::vector<std::int64_t> places = {0, length - 1, x.size - 1};
+  while (places.size() < kSamples) places.push_back(random.integer(0, x.size - 1));
+  Exact fast[kSamples], plain[kSamples];
+  for (int i = 0; i < kSamples; ++i) {
+    fast[i] = x[places[i]];
+    plain[i] = sum.at(places[i] / length, places[i] % length);
+  }
+  return compare_values<Exact>({fast, kSamples}, {plain, kSamples}, length, kOracleTolerance,
+                               [&](std::int64_t i) { return places[i]; });
+}
+
+ladder::Work work(const Instance& instance) {
+  const Sizes sizes = Sizes::of(instance.parameters);
+  // The rows that z_step passes over need not be read.
+  return {.amount = sizes.products(),
+          .unit = "product",
+          .bytes_read = 1.0 * sizeof(Complex) * sizes.sources * (sizes.C * sizes.E + sizes.D)};
+}
+
+Parameters shape(std::int64_t A, std::int64_t B, std::int64_t C, std::int64_t E, std::int64_t R,
+                 std::int64_t hop, std::int64_t z_step = 1) {
+  return {{"A", A}, {"B", B}, {"C", C}, {"E", E}, {"R", R}, {"hop", hop}, {"z_step", z_step}};
+}
+
+std::vector<Parameters> awkward_shapes() {
+  return {shape(1, 1, 1, 1, 1, 1),         // one product
+          shape(1, 1, 1, 3, 2, 8),         // gaps between the copies of the filter
+          shape(2, 3, 3, 61, 5, 7, 9),     // one sample
+          shape(1, 1, 1, 1031, 7, 1),      // more taps than a block has threads, or a segment holds
+          shape(1, 1, 1, 257, 770, 2),     // one delay too many for one segment
+          shape(1, 19, 1, 383, 3, 3),      // more sources than stay on chip
+          shape(3, 2, 2, 300, 8, 37, 3)};  // branches that do not fill a group
+}
+
+Parameters random_shape(ladder::Random& random) {
+  const auto up_to = [&](std::int64_t most) { return random.integer(1, most); };
+  return {{"A", up_to(2)},  {"B", up_to(5)},    {"C", up_to(3)},     {"E", up_to(600)},
+          {"R", up_to(24)}, {"hop", up_to(12)}, {"z_step", up_to(4)}};
+}
+
+ladder::Parameter positive(const char* name, std::int64_t value, const char* help) {
+  return {.name = name, .value = value, .help = help, .minimum = 1};
+}
+
+const ladder::AddProblem problem({
+    .name = Args::problem,
+    .summary = "complex multiply-accumulate with overlapping outputs: a bank of filters",
+    .parameters = {positive("A", 1, "sets of signals, summed over"),
+                   positive("B", 4, "interleaved signals in a set, summed over"),
+                   positive("C", 2, "output channels"), positive("E", 493, "taps of a filter"),
+                   positive("R", 992, "rows of z"),
+                   positive("hop", 8, "outputs from one sample to the next"),
+                   positive("z_step", 1, "rows of z from one sample to the next")},
+    .inputs = {{.name = "y",
+                .types = {type_of<Complex>},
+                .shape = {"A", "C", "E", "B"},
+                .fixed = true,
+                .read = read_taps},
+               {.name = "z",
+                .types = {type_of<Complex>},
+                .shape = {"A", "R", "B"},
+                .read = read_samples}},
+    .outputs = {{.name = "x", .type = type_of<Complex>, .shape = {"C", "length"}}},
+    .cases = {{.name = "post", .parameters = shape(1, 4, 2, 493, 992, 8, 8), .quick = true},
+              {.name = "long", .parameters = shape(1, 4, 2, 493, 1 << 20, 8)},
+              {.name = "wide", .parameters = shape(1, 16, 16, 493, 1 << 16, 8)}},
+    .settle = settle,
+    .reference = answers,
+    .oracle = {.applies =
+                   [](const Instance& instance) {
+                     return Sizes::of(instance.parameters).products() >= kOracleFrom;
+                   },
+               .solve = fast_answers,
+               .audit = audit},
+    .compare = compare,
+    .work = work,
+    .awkward_shapes = awkward_shapes(),
+    .random_shape = random_shape,
+});
+
+}  // namespace
+}  // namespace overlap_add
