@@ -1,0 +1,43 @@
+// In `fused_fft` every group transforms the same inputs again, and many sources' spectra do not
+// fit in registers. Here a first kernel transforms them once, and the groups read the spectra from
+// L2. Watch: instructions executed on `wide`.
+#include "variants/overlap_add/fft/spectra.cuh"
+#include "variants/overlap_add/top_variants.cuh"
+
+namespace overlap_add {
+namespace {
+
+__global__ void __launch_bounds__(kBlock, 2)
+    multiply_tile(Args args, Grid grid, Segments segments, const Complex* filters,
+                  const Complex* spectra) {
+  __shared__ Workspace<1> workspace;
+  const std::int64_t first_segment = grid.piece() * kTileSegments;
+  workspace.make_twiddles();
+  TileSums sums;
+  TileInputs(spectra, args, first_segment)
+      .add_rows(0, segments.rows, filters + grid.group() * segments.rows * kFilterRow, sums);
+  workspace.finish_tile(sums, segments, first_segment, own_outputs(args, grid.group()));
+}
+
+Launcher prepare(const Args& shapes, const ladder::Setup&) { return shared_spectra(shapes); }
+
+const AddVariant variant({.name = "shared_spectra",
+                          .parent = "fused_fft",
+                          .change = "inputs transformed once, for all channels",
+                          .flops = fft_flops},
+                         prepare);
+
+}  // namespace
+
+Launcher shared_spectra(const Args& shapes) {
+  const Segments segments(shapes);
+  const Grid grid(shapes);
+  const unsigned blocks = grid.blocks(ceil_div(segments.count, kTileSegments));
+  return [=, filters = make_filter_spectra(shapes, segments),
+          inputs = InputSpectra(shapes, segments)](const Args& args, Stream stream) {
+    const Complex* spectra = inputs.enqueue(args, stream);
+    multiply_tile<<<blocks, kBlock, 0, stream>>>(args, grid, segments, filters.data(), spectra);
+  };
+}
+
+}  // namespace overlap_add
