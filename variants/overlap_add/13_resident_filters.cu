@@ -1,6 +1,6 @@
 // `shared_spectra` reads a group's filters from L2 again for every tile, which is two thirds of
 // its loads. Here one block on each multiprocessor keeps them, part in registers and part in shared
-// memory, and loops over the tiles. Watch: the top stall on `wide`, which was the wait for loads.
+// memory, and loops over the tiles. Watch: L2 throughput on `wide`.
 #include <cuda_pipeline.h>
 
 #include "variants/overlap_add/fft/spectra.cuh"
