@@ -8,7 +8,8 @@ option(LADDER_WERROR "Treat warnings as errors" OFF)
 set(LADDER_CPU_ARCH native CACHE STRING "The -march of CPU variants; empty for the compiler's default")
 set(LADDER_PROBLEMS "" CACHE STRING "The built-in problems to build; empty for all")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+# Also in someone else's project: the times of an unoptimised build mean nothing.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 

@@ -1,6 +1,14 @@
 # ladder_add_study(name sources...) makes the program `name`, with all of Ladder's commands for the
 # problems and variants in `sources`. Without nvcc, the .cu files among them are left out.
-function(ladder_add_study name)
+macro(ladder_add_study)
+  # A macro, because a language can only be enabled outside functions.
+  if(LADDER_CUDA AND CMAKE_CUDA_COMPILER AND NOT CMAKE_CUDA_COMPILER_LOADED)
+    enable_language(CUDA)
+  endif()
+  _ladder_add_study(${ARGV})
+endmacro()
+
+function(_ladder_add_study name)
   set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}_build_info.cpp)
   add_executable(${name} ${stamp})
   _ladder_add_sources(${name} ${ARGN})

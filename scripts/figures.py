@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws figures from results files. Options not listed here go to `ladder report`."""
+"""Draws figures from results files."""
 
 import argparse
 import re
@@ -10,6 +10,7 @@ import plots
 from ladder_program import Row, add_program_option, report_rows
 from matplotlib.figure import Figure
 
+REPORT_OPTIONS = ["problem", "case", "variant", "baseline", "clock"]
 # Without a date, the same results give the same bytes.
 METADATA: dict[str, dict[str, None]] = {
     "pdf": {"CreationDate": None},
@@ -58,7 +59,10 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="the folder for the figures")
     parser.add_argument("--format", action="append", choices=METADATA, help="default: all")
     add_program_option(parser)
-    options, for_report = parser.parse_known_args()
+    for name in REPORT_OPTIONS:
+        parser.add_argument(f"--{name}", action="append", default=[], help="as in `ladder report`")
+    options = parser.parse_args()
+    for_report = [f"--{name}={value}" for name in REPORT_OPTIONS for value in vars(options)[name]]
     rows = report_rows(options.program, options.files, *for_report)
     for file in draw(rows, options.out, options.format or list(METADATA)):
         print(file)

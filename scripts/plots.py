@@ -4,8 +4,7 @@ Shape and hatching carry every distinction, so the colours (Okabe and Ito's) onl
 """
 
 import textwrap
-from collections.abc import Callable, Iterable
-from itertools import cycle
+from collections.abc import Callable, Iterable, Iterator
 
 import matplotlib as mpl
 import numpy as np
@@ -89,12 +88,9 @@ def _interval(rows: list[Row]) -> list[list[float]]:
 
 
 def _speedup(row: Row) -> str:
-    if row["over_baseline_verdict"] == "no difference":
-        return "same"
-    if row["over_baseline"]:
-        rounded = f"{float(row['over_baseline']):.3g}"
-        return f"{float(rounded):,g}×"
-    return "baseline" if row["label"] == row["baseline"] else ""
+    return (
+        f"{row['time_text']} µs" if row["label"] == row["baseline"] else row["over_baseline_text"]
+    )
 
 
 def _name_rows(axes: Axes, rows: list[Row]) -> None:
@@ -129,13 +125,21 @@ def ladder(rows: list[Row], untimed: list[Row]) -> Figure:
     for place, note in enumerate(notes):
         axes.text(1.02, place, note, transform=axes.get_yaxis_transform(), va="center")
     axes.grid()
-    axes.set_xlabel(f"{rows[0]['clock']} time with its 95% interval")
+    axes.set_xlabel(f"{rows[0]['clock']} time, 95% interval")
+    axes.text(
+        1.02,
+        1,
+        f"over {rows[0]['baseline']}",
+        transform=axes.transAxes,
+        va="bottom",
+        style="italic",
+    )
     _legend_below(axes, 4)
     return figure
 
 
-def _leading_series(rows: list[Row]) -> dict[str, list[Row]]:
-    """As many variants as a column-wide figure can tell apart, the most telling first."""
+def _leading_series(rows: list[Row]) -> Iterator[tuple[str, list[Row], str, str]]:
+    """As many variants as a column-wide figure can tell apart, each with a colour and a marker."""
     series = group(
         (row for row in rows if row["role"] != "demonstration"), lambda row: row["label"]
     )
@@ -143,14 +147,11 @@ def _leading_series(rows: list[Row]) -> dict[str, list[Row]]:
     def rank(name: str) -> tuple[bool, bool, float]:
         first = series[name][0]
         landmark = name in ("best", "cpu_threads", first["baseline"])
-        return (
-            not landmark,
-            first["role"] != "peer",
-            -max(float(row["rate_per_s"]) for row in series[name]),
-        )
+        fastest = max(float(row["rate_per_s"]) for row in series[name])
+        return not landmark, first["role"] != "peer", -fastest
 
-    kept = sorted(series, key=rank)[: len(MARKERS)]
-    return {name: members for name, members in series.items() if name in kept}
+    for name, colour, marker in zip(sorted(series, key=rank), COLOURS, MARKERS, strict=False):
+        yield name, series[name], colour, marker
 
 
 def scaling(rows: list[Row]) -> Figure | None:
@@ -158,10 +159,7 @@ def scaling(rows: list[Row]) -> Figure | None:
     if len({row["work"] for row in rows}) < 2:
         return None
     figure, axes = _canvas(rows[0]["problem"], rows[0], 2.8)
-    styles = zip(cycle(COLOURS), cycle(MARKERS))
-    for (name, members), (colour, marker) in zip(
-        _leading_series(rows).items(), styles, strict=False
-    ):
+    for name, members, colour, marker in _leading_series(rows):
         for index, points in enumerate(group(members, lambda row: row["case"]).values()):
             points.sort(key=lambda row: float(row["work"]))
             sizes = [float(row["work"]) for row in points]
@@ -184,12 +182,12 @@ def scaling(rows: list[Row]) -> Figure | None:
     return figure
 
 
-def roofline(rows: list[Row]) -> Figure | None:
+def roofline(all_rows: list[Row]) -> Figure | None:
     """Device rates under the measured ceilings. Without flop counts, a unit of work is one."""
-    rows = [row for row in rows if row["ceiling_share"] and float(row["bytes"]) > 0]
+    rows = [row for row in all_rows if row["ceiling_share"] and float(row["bytes"]) > 0]
     counted = [row for row in rows if float(row["flops"]) > 0]
     amount = "flops" if counted else "work"
-    rows = [row for row in counted or rows if float(row[amount]) > 0]
+    rows = counted or rows
     if not rows:
         return None
     figure, axes = _canvas(rows[0]["problem"], rows[0], 2.9)
@@ -207,9 +205,10 @@ def roofline(rows: list[Row]) -> Figure | None:
         f"FP64 {fp64 / 1e12:.3g} T", (right, fp64), (0, -8), textcoords="offset points", ha="right"
     )
     axes.text(0.02, 0.98, f"memory {bandwidth / 1e12:.3g} TB/s", transform=axes.transAxes, va="top")
-    for (name, members), colour, marker in zip(
-        _leading_series(rows).items(), COLOURS, MARKERS, strict=False
-    ):
+    # Chosen among all rows, so that a variant has the marker that it has in `scaling`.
+    for name, series, colour, marker in _leading_series(all_rows):
+        if not (members := [row for row in series if row in rows]):
+            continue
         x = [float(row[amount]) / float(row["bytes"]) for row in members]
         y = [float(row[amount]) / float(row["device_us"]) * 1e6 for row in members]
         axes.plot(x, y, marker, color=colour, fillstyle="none", label=name)

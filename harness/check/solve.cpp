@@ -63,7 +63,9 @@ Arrays compute_answers(const Problem& problem, const Instance& instance, LazyGpu
   }
   if (problem.reference) return problem.reference(instance);
   const Variant& trusted = find_variant(problem, problem.trusted_variant);
-  return solve_with(trusted, instance, {.knobs = with_settings(trusted.info.knobs, {})}, gpu);
+  Instance copy = instance;  // Trusted with the answer, not with the other variants' inputs.
+  for (auto& [name, array] : copy.inputs) array = array.clone();
+  return solve_with(trusted, copy, {.knobs = with_settings(trusted.info.knobs, {})}, gpu);
 }
 
 }  // namespace ladder

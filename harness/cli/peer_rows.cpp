@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "ladder/errors.hpp"
+#include "core/text.hpp"
 #include "ladder/files.hpp"
 #include "results/json.hpp"
 #include "results/results_file.hpp"
@@ -23,11 +23,15 @@ Timing timing_from(const Json& clock) {
   if (rounds.size() < 3 || std::ranges::min(rounds) <= 0) {
     throw InputError("a clock needs three positive rounds or more");
   }
-  return summarise(rounds, clock.value("samples", std::ssize(rounds)));
+  const std::int64_t samples = clock.value("samples", std::ssize(rounds));
+  if (samples < std::ssize(rounds)) throw InputError("there are fewer samples than rounds");
+  return summarise(rounds, samples);
 }
 
 PeerSetting read_times(const Json& times, Row& row) {
   row.variant = times.at("variant");
+  if (row.variant.empty() || contains(row.variant, '/'))
+    throw InputError("'variant' must be a name, without '/'");
   row.name = row.problem + "/" + row.variant + "/" + row.case_name;
   row.change = times.value("change", "");
   row.role = "peer";

@@ -9,33 +9,40 @@
 namespace ladder {
 namespace {
 
-std::vector<Source> read_selected(const Options& options) {
-  Globs problems(options.problems, "problem");
-  Globs cases(options.cases, "case");
-  Globs variants(options.variants, "variant");
-  const auto unselected = [&](const auto& item) {
-    return !problems.matches(item.problem) || !cases.matches(item.case_name) ||
-           !variants.matches(item.variant);
-  };
+std::vector<Source> read_sources(const std::vector<std::string>& files) {
   std::vector<Source> sources;
-  for (const std::string& file : options.files) {
-    Results& results = sources.emplace_back(Source{file, read_results(file)}).results;
-    std::erase_if(results.rows, unselected);
-    std::erase_if(results.counters, unselected);
-  }
-  for (const Globs* globs : {&problems, &cases, &variants}) globs->require_all_used();
+  sources.reserve(files.size());
+  for (const std::string& file : files) sources.push_back({file, read_results(file)});
   return sources;
 }
 
 }  // namespace
 
 int report_command(const Options& options) {
-  std::cout << make_report(read_selected(options), options.report);
+  Globs problems(options.problems, "problem");
+  Globs cases(options.cases, "case");
+  Globs variants(options.variants, "variant");
+  const auto elsewhere = [&](const auto& item) {
+    return !problems.matches(item.problem) || !cases.matches(item.case_name);
+  };
+  std::vector<Source> sources = read_sources(options.files);
+  for (Source& source : sources) {
+    std::erase_if(source.results.rows, elsewhere);
+    std::erase_if(source.results.counters, [&](const Counters& counters) {
+      return elsewhere(counters) || !variants.matches(counters.variant);
+    });
+    for (const Row& row : source.results.rows) variants.matches(row.variant);
+  }
+  for (const Globs* globs : {&problems, &cases, &variants}) globs->require_all_used();
+
+  ReportOptions report = options.report;
+  report.ladders.shows = [&](const std::string& variant) { return variants.matches(variant); };
+  std::cout << make_report(sources, report);
   return kExitFine;
 }
 
 int compare_command(const Options& options) {
-  const std::vector<Source> runs = read_selected(options);
+  const std::vector<Source> runs = read_sources(options.files);
   const RunComparison comparison = compare_runs(runs[0], runs[1], options.report.ladders.clock);
   const Document document{{comparison.table}};
   std::cout << (options.report.format == "md" ? as_markdown(document) : as_text(document));

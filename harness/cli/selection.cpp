@@ -61,7 +61,7 @@ class Selector {
         settings_(parse_pairs(options.settings, "--set")),
         sweeps_(parse_pairs(options.sweeps, "--sweep")),
         files_(parse_pairs(options.inputs, "--in")),
-        cases_(options.cases, "case"),
+        cases_(options.cases, options.quick ? "--quick case" : "case"),
         variants_(options.variants, "variant"),
         keys_(all_keys(), "parameter or knob") {}
 

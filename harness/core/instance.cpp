@@ -57,6 +57,11 @@ void generate_inputs(const Problem& problem, Instance& instance) {
   generate_uniform(problem, instance);
 }
 
+bool steers_generator(const Problem& problem, const std::string& name) {
+  const Parameter* declared = find_named(problem.parameters, name);
+  return declared != nullptr && declared->generator_only;
+}
+
 /// Catches a generator or a settle step that disagrees with the declaration.
 void validate_inputs(const Problem& problem, const Instance& instance) {
   for (const auto& [name, array] : instance.inputs) {
@@ -108,11 +113,10 @@ Instance make_instance(const Request& request) {
   if (problem.settle) problem.settle(instance);
   validate_inputs(problem, instance);
 
-  // The inputs are made, so what steered their generation has no more to say.
+  // The inputs are made, so a generator's setting is only worth recording if someone chose it.
   Parameters lasting;
   for (const auto& [name, value] : instance.parameters) {
-    const Parameter* declared = find_named(problem.parameters, name);
-    if (declared == nullptr || !declared->generator_only) lasting.set(name, value);
+    if (!steers_generator(problem, name) || settings.contains(name)) lasting.set(name, value);
   }
   instance.parameters = lasting;
   return instance;
@@ -182,13 +186,14 @@ Work work_of(const Problem& problem, const Instance& instance) {
   return work;
 }
 
-std::string digest_of(const Instance& instance) {
+std::string digest_of(const Problem& problem, const Instance& instance) {
   std::string summary;
   for (const auto& [name, array] : instance.inputs) {
     summary += fmt::format("{} {} {} {}\n", name, array.type().name(), to_string(array.shape()),
                            host_memory().digest(array.data(), array.bytes()));
   }
   for (const auto& [name, value] : instance.parameters) {
+    if (steers_generator(problem, name)) continue;  // The inputs speak for it.
     summary += fmt::format("{}={}\n", name, to_string(value));
   }
   return fmt::format("{:016x}", host_memory().digest(summary.data(), summary.size()));

@@ -47,6 +47,6 @@ Call host_call(const Problem& problem, const Instance& instance, const Arrays& o
 Work work_of(const Problem& problem, const Instance& instance);
 
 /// Covers the inputs and the parameters, which together decide the answer.
-std::string digest_of(const Instance& instance);
+std::string digest_of(const Problem& problem, const Instance& instance);
 
 }  // namespace ladder

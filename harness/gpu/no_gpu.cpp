@@ -3,6 +3,6 @@
 
 namespace ladder {
 
-std::unique_ptr<Gpu> open_gpu() { throw Unsupported("this program was built without CUDA"); }
+std::unique_ptr<Gpu> open_gpu() { throw Unsupported("this program was built without nvcc"); }
 
 }  // namespace ladder

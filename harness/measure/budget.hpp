@@ -22,4 +22,7 @@ inline double prepare_limit_seconds(double budget_seconds) {
   return 5 * launch_limit_seconds(budget_seconds);
 }
 
+/// A trusted variant is meant to be plain, not fast.
+inline double trusted_limit_seconds(double budget_seconds) { return 300 * budget_seconds; }
+
 }  // namespace ladder

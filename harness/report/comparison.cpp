@@ -12,6 +12,9 @@ namespace ladder {
 namespace {
 
 constexpr double kRegressionRatio = 1.05;
+constexpr std::size_t kEnoughRounds = 10;
+/// An interval that allows a change this large has shown nothing.
+constexpr double kNoisyRatio = 1.5;
 
 /// What rounds within one process cannot show: the next process gets other pages, other cores and
 /// another CPU clock.
@@ -20,7 +23,10 @@ constexpr double kLaunchDriftMicroseconds = 0.5;
 
 /// Between runs, a time may land wherever one of its rounds did, and drift besides.
 Timing widened(Timing timing, const Row& row, const std::string& clock) {
-  const auto [fastest, slowest] = std::ranges::minmax(timing.rounds);
+  // One stray round at each end should not hide a slowdown of all the others.
+  std::ranges::sort(timing.rounds);
+  const std::size_t stray = timing.rounds.size() >= kEnoughRounds ? 1 : 0;
+  const double fastest = timing.rounds[stray], slowest = timing.rounds.rbegin()[stray];
   double drift = kCpuDrift;
   if (row.device_us) drift = clock == "device" ? 1 : 1 + kLaunchDriftMicroseconds / timing.median;
   timing.low = std::min({timing.low, fastest, timing.median / drift});
@@ -56,7 +62,11 @@ Finding judge(const Row* before, const Row* after, const std::string& clock) {
   if (old_time == nullptr && new_time == nullptr) {
     return {.verdict = before == nullptr ? "appeared, not timed" : "not timed"};
   }
-  if (new_time == nullptr) return {.verdict = "vanished: " + after->reason};
+  if (new_time == nullptr) {
+    // Too slow for the budget is a slowdown, and a lost GPU would hide every other.
+    const bool lost = after->reason.starts_with(kOverBudget) || after->reason.starts_with(kNoGpu);
+    return {.verdict = (lost ? "broke: " : "vanished: ") + after->reason, .regressed = lost};
+  }
   if (old_time == nullptr)
     return {.verdict = before != nullptr && before->broken() ? "mended" : "appeared"};
 
@@ -65,6 +75,8 @@ Finding judge(const Row* before, const Row* after, const std::string& clock) {
       unpaired_speedup(widened(*old_time, *before, used), widened(*new_time, *after, used));
   Finding finding{with_uncertainty(speedup.ratio, speedup.low, speedup.high, "×"),
                   to_string(speedup.verdict)};
+  if (speedup.verdict == Verdict::no_difference && speedup.low < 1 / kNoisyRatio)
+    finding.verdict += ", but noisy";
   if (speedup.verdict != Verdict::slower || 1 / speedup.ratio <= kRegressionRatio) return finding;
   const bool excused = used != "device" && contains(after->throttling, kBusyCpu);
   finding.regressed = !excused && after->role != "demonstration";
@@ -104,6 +116,13 @@ RunComparison compare_runs(const Source& before, const Source& after, const std:
   }
   for (const Row& row : before.results.rows) {
     if (unmatched.contains(row.name)) add(&row, nullptr);
+  }
+  for (const Source* source : {&before, &after}) {
+    const auto timed = [&](const Row& row) {
+      return time_of(&row, clock) != nullptr || row.broken();
+    };
+    if (comparison.regressed || std::ranges::any_of(source->results.rows, timed)) continue;
+    throw InputError(source->file + " has no times on this clock, so there is nothing to compare");
   }
   return comparison;
 }

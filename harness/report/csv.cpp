@@ -72,7 +72,7 @@ double copying_us(const Row& row) {
 std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   const Row& row = *step.row;
   const Context& context = step.source->results.context;
-  const Step* const baseline = ladder.baseline ? &ladder.steps[*ladder.baseline] : nullptr;
+  const Step* const baseline = ladder.baseline ? &*ladder.baseline : nullptr;
   Line line(heading);
   line.text("machine", ladder.machine);
   line.text("name", row.name);
@@ -94,8 +94,7 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.number("baseline_us",
               baseline != nullptr ? std::optional(baseline->time->median) : std::nullopt);
   line.speedup("over_baseline", step.over_baseline);
-  line.number("parent_us", step.over_parent ? std::optional(ladder.steps[step.parent].time->median)
-                                            : std::nullopt);
+  line.number("parent_us", Line::field(step.parent_time, &Timing::median));
   line.speedup("over_parent", step.over_parent);
   line.timing("wall_us", row.wall_us ? &*row.wall_us : nullptr);
   line.timing("device_us", row.device_us ? &*row.device_us : nullptr);
@@ -116,6 +115,9 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.number("error", row.error);
   line.number("tolerance", row.tolerance);
   line.text("throttling", join(row.throttling));
+  line.text("time_text", outcome_cell(step).text());
+  line.text("over_baseline_text",
+            step.over_baseline ? speedup_cell(*step.over_baseline).text() : "");
   return line.finish();
 }
 

@@ -18,7 +18,7 @@ std::string caption_of(const Ladder& ladder) {
                                     ladder.machine, ladder.clock);
   if (ladder.context().gpu) caption += ", " + ladder.context().cache + " cache";
   if (!ladder.baseline) return caption + ".";
-  const Step& baseline = ladder.steps[*ladder.baseline];
+  const Step& baseline = *ladder.baseline;
   return fmt::format("{}. The baseline is {}, at {} µs.", caption, baseline.label,
                      time_cell(*baseline.time).text());
 }
@@ -34,7 +34,7 @@ std::string change_of(const Step& step, const Step* above) {
 
 std::vector<Cell> cells_of(const Ladder& ladder, const Step& step, const Step* above) {
   const Row& row = *step.row;
-  const bool is_baseline = ladder.baseline && &step == &ladder.steps[*ladder.baseline];
+  const bool is_baseline = ladder.baseline && step.row == ladder.baseline->row;
   const Cell no_ratio = is_baseline ? "baseline" : "";
   return {step.label,
           change_of(step, above),
@@ -48,6 +48,14 @@ std::vector<Cell> cells_of(const Ladder& ladder, const Step& step, const Step* a
           error_cell(row)};
 }
 
+std::vector<std::string> notes_of(const Ladder& ladder) {
+  Notes notes;
+  for (const Step& step : ladder.steps) notes.add(step.label, remarks_on(step));
+  return notes.lines();
+}
+
+}  // namespace
+
 std::vector<std::string> remarks_on(const Step& step) {
   const Row& row = *step.row;
   std::vector<std::string> remarks;
@@ -56,25 +64,11 @@ std::vector<std::string> remarks_on(const Step& step) {
   if (step.share && step.share->implausible) {
     remarks.emplace_back("over 105% of the ceiling, so its declared work or its time is off");
   }
-  return remarks;
-}
-
-/// One note for each distinct remark, naming the steps that it is about.
-std::vector<std::string> notes_of(const Ladder& ladder) {
-  std::vector<std::string> remarks;
-  std::map<std::string, std::vector<std::string>> subjects;
-  for (const Step& step : ladder.steps) {
-    for (const std::string& remark : remarks_on(step)) {
-      if (subjects[remark].empty()) remarks.push_back(remark);
-      subjects[remark].push_back(step.label);
-    }
+  if (row.device_us && row.wall_us && row.device_us->low > row.wall_us->high) {
+    remarks.emplace_back("slowed by tracing, so that its device time is over its wall time");
   }
-  for (std::string& remark : remarks)
-    remark = fmt::format("{}: {}.", join(subjects[remark]), remark);
   return remarks;
 }
-
-}  // namespace
 
 std::string name_of(const Ladder& ladder) {
   return ladder.facts().problem + "/" + ladder.facts().case_name + ladder.point;

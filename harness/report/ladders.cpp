@@ -73,15 +73,14 @@ std::vector<Ladder> merge(const std::vector<Source>& sources) {
   return merged;
 }
 
-std::optional<std::size_t> choose_baseline(const std::vector<Step>& steps,
-                                           const std::string& wanted) {
+std::optional<Step> choose_baseline(const std::vector<Step>& steps, const std::string& wanted) {
   const std::function<bool(const Step&)> preferences[] = {
       [&](const Step& step) { return step.row->variant == wanted || step.label == wanted; },
       [](const Step& step) { return step.row->variant == "naive"; },
       [](const Step& step) { return step.row->role == "gpu"; }, [](const Step&) { return true; }};
   for (const auto& preferred : preferences) {
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-      if (steps[i].enters_ratios() && preferred(steps[i])) return i;
+    for (const Step& step : steps) {
+      if (step.enters_ratios() && preferred(step)) return step;
     }
   }
   return {};
@@ -104,15 +103,21 @@ void add_ratios(Ladder& ladder, const std::string& wanted_baseline) {
   if (!ladder.baseline) return;
   for (Step& step : ladder.steps) {
     if (!step.enters_ratios()) continue;
-    const Step& baseline = ladder.steps[*ladder.baseline];
-    if (&step != &baseline) step.over_baseline = speedup(baseline, step);
+    if (step.row != ladder.baseline->row) step.over_baseline = speedup(*ladder.baseline, step);
     // The parent with the same knobs, if it has them.
     auto parent = by_name.find(step.row->parent + step.label.substr(step.row->variant.size()));
     if (parent == by_name.end()) parent = by_name.find(step.row->parent);
     if (parent == by_name.end()) continue;
-    step.parent = parent->second;
-    step.over_parent = speedup(ladder.steps[step.parent], step);
+    step.parent_time = ladder.steps[parent->second].time;
+    step.over_parent = speedup(ladder.steps[parent->second], step);
   }
+}
+
+std::string describe_inputs(const Row& row, const Source& source) {
+  std::string text = fmt::format("digest {} (seed {}", row.digest, source.results.context.seed);
+  for (const auto& [name, value] : row.parameters)
+    text += fmt::format(", {}={}", name, to_string(value));
+  return text + ")";
 }
 
 void require_known_baseline(const std::vector<Ladder>& ladders, const std::string& wanted) {
@@ -142,7 +147,8 @@ void require_comparable(const Row& a, const Source& a_source, const Row& b,
   };
   require_same("cache modes", a_source.results.context.cache, b_source.results.context.cache);
   require_same("clocks", a.clock, b.clock);
-  require_same("inputs", a.digest, b.digest);
+  if (a.digest == b.digest) return;
+  require_same("inputs", describe_inputs(a, a_source), describe_inputs(b, b_source));
 }
 
 std::vector<Ladder> make_ladders(const std::vector<Source>& sources, const LadderOptions& options) {
@@ -158,6 +164,9 @@ std::vector<Ladder> make_ladders(const std::vector<Source>& sources, const Ladde
       std::erase_if(ladder.steps, [](const Step& step) { return step.row->role == "cpu"; });
     }
     add_ratios(ladder, options.baseline);
+    if (!options.shows) continue;
+    std::erase_if(ladder.steps,
+                  [&](const Step& step) { return !options.shows(step.row->variant); });
   }
   std::erase_if(ladders, [](const Ladder& ladder) { return ladder.steps.empty(); });
   if (options.clock == "device" && std::ranges::none_of(ladders, [](const Ladder& ladder) {

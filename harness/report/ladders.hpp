@@ -1,6 +1,7 @@
 // Rows from one or more results files, grouped into the ladders within which ratios make sense.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,8 +26,7 @@ struct Step {
   const Timing* time = nullptr;
   std::optional<Speedup> over_parent = {};
   std::optional<Speedup> over_baseline = {};
-  /// The step that `over_parent` refers to.
-  std::size_t parent = 0;
+  const Timing* parent_time = nullptr;
   std::optional<Share> share = {};
 
   bool enters_ratios() const { return time != nullptr && row->role != "demonstration"; }
@@ -40,7 +40,8 @@ struct Ladder {
   std::string point;
   std::string clock;
   std::vector<Step> steps;
-  std::optional<std::size_t> baseline = {};
+  /// A copy, since it may not be among the steps that are shown.
+  std::optional<Step> baseline = {};
 
   /// Any row, for the fields that all share.
   const Row& facts() const { return *steps.front().row; }
@@ -52,6 +53,8 @@ struct LadderOptions {
   std::string baseline;
   /// Empty for each case's own.
   std::string clock;
+  /// Which variants to show, by name; all if empty. The others still serve in ratios.
+  std::function<bool(const std::string&)> shows;
 };
 
 /// The result points into `sources`. Throws InputError rather than make a ratio across different

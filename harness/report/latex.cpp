@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "report/cells.hpp"
 #include "report/formats.hpp"
+#include "report/latex_text.hpp"
 #include "report/layouts.hpp"
 
 namespace ladder {
@@ -18,60 +19,15 @@ constexpr std::size_t kFloatsPerFlush = 30;
 /// A longer name or heading is given a paragraph column, which wraps.
 constexpr std::size_t kLongestName = 18;
 
-std::string escaped(std::string_view text) {
-  // Braces also keep [ and * from being read as arguments of the \\ before them.
-  static constexpr std::pair<std::string_view, std::string_view> kEscapes[] = {
-      {"_", R"(\_\allowbreak{})"},
-      {"%", R"(\%)"},
-      {"&", R"(\&)"},
-      {"#", R"(\#)"},
-      {"$", R"(\$)"},
-      {"{", R"(\{)"},
-      {"}", R"(\})"},
-      {"\\", R"(\textbackslash{})"},
-      {"~", R"(\textasciitilde{})"},
-      {"^", R"(\textasciicircum{})"},
-      {"|", R"(\textbar{})"},
-      {"<", R"(\textless{})"},
-      {">", R"(\textgreater{})"},
-      {"\"", R"(\texttt{\char34})"},
-      {"`", R"(\textasciigrave{})"},
-      {"[", "{[}"},
-      {"]", "{]}"},
-      {"*", "{*}"},
-      {"-", "-{}"},
-      {"/", R"(/\allowbreak{})"},
-      {"µ", R"(\textmu{})"},
-      {"×", R"(\ensuremath{\times})"},
-      {"±", R"(\ensuremath{\pm})"}};
-  std::string result;
-  while (!text.empty()) {
-    const auto first = static_cast<unsigned char>(text.front());
-    const auto* escape = std::isalnum(first) != 0
-                             ? std::end(kEscapes)
-                             : std::ranges::find_if(kEscapes, [&](const auto& candidate) {
-                                 return text.starts_with(candidate.first);
-                               });
-    if (escape == std::end(kEscapes)) {
-      result += first < ' ' || first == 0x7f ? ' ' : text.front();
-      text.remove_prefix(1);
-    } else {
-      result += escape->second;
-      text.remove_prefix(escape->first.size());
-    }
-  }
-  return result;
-}
-
 std::string typeset(const Cell& cell) {
-  if (cell.number.empty()) return escaped(cell.before);
+  if (cell.number.empty()) return latex_text(cell.before);
   constexpr std::string_view kPlusMinus = "±";
   std::string number = cell.number;
   if (const std::size_t at = number.find(kPlusMinus); at != std::string::npos) {
     number.replace(at, kPlusMinus.size(), "+-");
   }
-  return fmt::format(R"({}\num[separate-uncertainty]{{{}}}{})", escaped(cell.before), number,
-                     escaped(cell.after));
+  return fmt::format(R"({}\num[separate-uncertainty]{{{}}}{})", latex_text(cell.before), number,
+                     latex_text(cell.after));
 }
 
 /// Safe in \label and \csname. Other bytes become "+" and two hex digits, so names stay distinct.
@@ -95,7 +51,7 @@ std::string stacked(const std::string& heading) {
       lines.push_back(word);
     }
   }
-  for (std::string& line : lines) line = escaped(line);
+  for (std::string& line : lines) line = latex_text(line);
   return lines.size() == 1 ? lines[0] : R"(\shortstack[r]{)" + join(lines, R"(\\ )") + "}";
 }
 
@@ -140,9 +96,9 @@ std::string float_of(const Table& table, std::size_t first, const std::string& l
   std::string text = fmt::format(
       "\\begin{{table*}}[tp]\n\\caption{{{}{}}}\n\\label{{{}}}\n"
       "\\smallskip\\scriptsize\\setlength{{\\tabcolsep}}{{2pt}}\\raggedright\n{}",
-      escaped(table.caption), first > 0 ? " Continued." : "", label, tabular(table, first, end));
+      latex_text(table.caption), first > 0 ? " Continued." : "", label, tabular(table, first, end));
   if (end == table.rows.size()) {
-    for (const std::string& note : table.notes) text += "\\par " + escaped(note) + "\n";
+    for (const std::string& note : table.notes) text += "\\par " + latex_text(note) + "\n";
   }
   return text + "\\end{table*}\n";
 }
@@ -166,8 +122,11 @@ void define_figures(const Step& step, const std::string& key, std::string& text)
   for (const char* clock : {"wall", "device", "total"}) {
     if (const auto& timing = row.timing(clock)) define(clock, time_cell(*timing), microseconds);
   }
-  if (step.over_baseline) define("speedup", speedup_cell(*step.over_baseline));
-  if (step.over_parent) define("step", speedup_cell(*step.over_parent));
+  // In a sentence, a ratio must be a number even where a table would say "no difference".
+  const auto ratio = [](const Speedup& s) { return with_uncertainty(s.ratio, s.low, s.high, "×"); };
+  if (step.enters_ratios())
+    define("speedup", step.over_baseline ? ratio(*step.over_baseline) : Cell::of_number("1", "×"));
+  if (step.over_parent) define("step", ratio(*step.over_parent));
   if (step.enters_ratios()) {
     define("rate", with_prefix(row.work / step.time->median * 1e6, row.work_unit + "/s"));
   }
@@ -195,7 +154,7 @@ std::string as_latex(const Document& document) {
     }
   }
   for (const std::string& paragraph : document.paragraphs) {
-    text += "\\begin{sloppypar}\n" + escaped(paragraph) + "\n\\end{sloppypar}\n";
+    text += "\\begin{sloppypar}\n" + latex_text(paragraph) + "\n\\end{sloppypar}\n";
   }
   return text;
 }

@@ -21,6 +21,9 @@ std::vector<Table> matrix_tables(const std::vector<Ladder>& ladders, Across acro
 std::vector<Table> counter_tables(const std::vector<Source>& sources,
                                   const std::vector<Ladder>& ladders);
 
+/// What a reader must know about a step besides its figures.
+std::vector<std::string> remarks_on(const Step& step);
+
 /// "peak/post/n=100".
 std::string name_of(const Ladder& ladder);
 

@@ -70,6 +70,17 @@ Cell ratio_cell(const Step& step) {
   return step.enters_ratios() ? "baseline" : "";
 }
 
+/// The cells already say what was skipped.
+std::vector<std::string> notes_of(const Matrix& matrix, std::size_t first, std::size_t end) {
+  Notes notes;
+  for (const auto& [place, step] : matrix.steps) {
+    if (place.second < first || place.second >= end || step->row->status == Status::skipped)
+      continue;
+    notes.add(step->label + " on " + matrix.columns.names[place.second], remarks_on(*step));
+  }
+  return notes.lines();
+}
+
 Table make_table(const Matrix& matrix, std::size_t first, bool speedups) {
   const std::size_t end = std::min(first + kColumnsPerTable, matrix.ladders.size());
   Table table{.id = matrix.subject + (speedups ? "/speedups" : "/times"),
@@ -91,15 +102,20 @@ Table make_table(const Matrix& matrix, std::size_t first, bool speedups) {
     });
   }
   if (speedups) {
+    add_row("baseline", [&](std::size_t column) {
+      const Ladder& ladder = *matrix.ladders[column];
+      return Cell(ladder.baseline ? ladder.baseline->label : "");
+    });
     add_row("baseline, µs", [&](std::size_t column) {
       const Ladder& ladder = *matrix.ladders[column];
-      return ladder.baseline ? outcome_cell(ladder.steps[*ladder.baseline]) : Cell();
+      return ladder.baseline ? outcome_cell(*ladder.baseline) : Cell();
     });
   }
   add_row("clock, cache", [&](std::size_t column) {
     const Ladder& ladder = *matrix.ladders[column];
     return Cell(ladder.clock + ", " + ladder.context().cache);
   });
+  table.notes = notes_of(matrix, first, end);
   return table;
 }
 

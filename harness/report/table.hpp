@@ -1,6 +1,7 @@
 // A table with no format yet.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,17 @@ enum class ColumnKind {
 struct Column {
   std::string heading;
   ColumnKind kind = ColumnKind::figure;
+};
+
+/// Gathers one note for each distinct remark, naming everything that it is about.
+class Notes {
+ public:
+  void add(const std::string& subject, const std::vector<std::string>& remarks);
+  std::vector<std::string> lines() const;
+
+ private:
+  std::vector<std::string> remarks_;
+  std::map<std::string, std::vector<std::string>> subjects_;
 };
 
 struct Table {

@@ -14,6 +14,8 @@ inline constexpr int kSchema = 1;
 /// How the reason of a row starts when it was skipped for lack of a GPU.
 inline const std::string kNoGpu = "no GPU: ";
 
+/// Likewise when it was skipped as too slow.
+inline const std::string kOverBudget = "a smaller case puts it over the ";
 /// Among a row's throttling: it had to share its cores, so its times say little about its code.
 inline const std::string kBusyCpu = "a busy CPU";
 

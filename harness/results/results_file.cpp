@@ -21,6 +21,11 @@ void validate(const Row& row) {
   if (!contains(kClocks, row.clock)) throw InputError("'clock' must be one of " + join(kClocks));
   if (!contains(kRoles, row.role)) throw InputError("'role' must be one of " + join(kRoles));
   if (row.status == Status::ok && !row.wall_us) throw InputError("'wall_us' is missing");
+  if (row.status == Status::ok && row.role != "demonstration" && row.error > row.tolerance) {
+    throw InputError("it is 'ok' with an error over its tolerance");
+  }
+  if (std::min({row.work, row.bytes_read, row.bytes_written}) < 0)
+    throw InputError("its work is negative");
   for (const std::string& clock : kClocks) {
     const std::optional<Timing>& timing = row.timing(clock);
     if (!timing) continue;

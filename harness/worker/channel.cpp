@@ -37,6 +37,10 @@ void Channel::enter(const Entry& entry, const char* phase, double limit_seconds)
        {{"label", entry.label()}, {"phase", phase}, {"limit", limit_seconds}});
 }
 
+void Channel::enter_trusted(double limit_seconds) const {
+  enter({}, "trusted variant", limit_seconds);
+}
+
 void Channel::row(const Entry& entry, const Row& row) const {
   send(descriptor_, "row", {{"label", entry.label()}, {"row", row}});
 }

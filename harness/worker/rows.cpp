@@ -13,7 +13,7 @@ Row case_row(const Request& request, const Instance& instance) {
           .case_name = request.case_name,
           .parameters = instance.parameters,
           .clock = to_string(declared != nullptr ? declared->clock : Clock::wall),
-          .digest = digest_of(instance),
+          .digest = digest_of(problem, instance),
           .work = work.amount,
           .work_unit = work.unit,
           .bytes_read = work.bytes_read,
@@ -29,6 +29,11 @@ Row entry_row(Row row, const VariantInfo& info, const Entry& entry) {
   row.techniques = info.techniques;
   row.role = role_of(info);
   row.knobs = with_settings(info.knobs, entry.knobs);
+  std::vector<std::string> chosen;
+  for (const auto& [name, text] : entry.knobs) {
+    if (!entry.swept_knobs.contains(name)) chosen.push_back(join({name, text}, "="));
+  }
+  row.note = join(chosen);
   if (info.flops) {
     const Flops flops = info.flops(row.parameters);
     row.fp32_flops = flops.fp32;

@@ -58,6 +58,8 @@ class Supervisor {
     double limit_seconds;
   };
 
+  bool blames_an_entry() const { return suspect_ && !suspect_->label.empty(); }
+
   void run_worker() {
     suspect_.reset();
     failure_.reset();
@@ -94,7 +96,9 @@ class Supervisor {
     } else if (key == "planned") {
       for (std::size_t i = 0; i < value.size(); ++i) planned_[job_.entries[i].label()] = value[i];
     } else if (key == "row") {
-      settled_[value["label"]] = value["row"];
+      // Passing after a restart does not clear a variant that was caught before it.
+      const auto [row, added] = settled_.try_emplace(value["label"]);
+      if (added || !row->second.broken()) row->second = value["row"];
     } else if (key == "pace") {
       outcome_.history[value["label"]].push_back(value["pace"]);
     } else if (key == "stage" && supervision_.on_stage) {
@@ -106,7 +110,7 @@ class Supervisor {
     } else if (key == "failure") {
       failure_ = value.get<Failure>();
     } else if (key == "refused") {
-      throw InputError((suspect_ ? "variant '" + suspect_->label + "': " : "") +
+      throw InputError((blames_an_entry() ? "variant '" + suspect_->label + "': " : "") +
                        value.get<std::string>());
     }
   }
@@ -129,7 +133,7 @@ class Supervisor {
 
   /// Records why the worker stopped, and changes the job so that the next one gets further.
   void blame() {
-    if (suspect_) {
+    if (blames_an_entry()) {
       fail(suspect_->label, *failure_);
       std::erase_if(job_.entries,
                     [&](const Entry& entry) { return entry.label() == suspect_->label; });

@@ -56,7 +56,7 @@ void Trial::run() {
     for (const Contestant* contestant : active()) profile(*contestant);
   } else if (!active().empty()) {
     channel_.stage("checking");
-    stage_.require_answers();
+    compute_answers();
     for (Contestant* contestant : active()) check(*contestant, "");
     if (job_.task == Task::time) {
       Random random(stage_.instance().seed);
@@ -98,7 +98,7 @@ void Trial::prepare(Contestant& contestant) {
   if (history != job_.history.end() &&
       predict_seconds(history->second, contestant.cost) > job_.budget_seconds) {
     return retire(contestant, Status::skipped,
-                  fmt::format("a smaller case puts it over the {} s budget", job_.budget_seconds));
+                  fmt::format("{}{} s budget", kOverBudget, job_.budget_seconds));
   }
   try {
     Gpu* const gpu = contestant.variant->info.place == Place::cpu ? nullptr : &gpu_.get();
@@ -113,7 +113,8 @@ void Trial::prepare(Contestant& contestant) {
     channel_.leave();
 
     row.workspace_bytes = std::max<std::int64_t>(0, free_before - free_bytes());
-    row.note = prepared.traits.note;
+    if (!row.note.empty() && !prepared.traits.note.empty()) row.note += ", ";
+    row.note += prepared.traits.note;
     contestant.runner = stage_.bind(prepared, range_name(row));
   } catch (const Unsupported& reason) {
     retire(contestant, Status::skipped, reason.what());
@@ -149,11 +150,17 @@ void Trial::check(Contestant& contestant, const char* context) {
   accept(contestant, comparison, context);
 }
 
+void Trial::compute_answers() {
+  if (!problem_.reference) channel_.enter_trusted(trusted_limit_seconds(job_.budget_seconds));
+  stage_.require_answers();
+  channel_.leave();
+}
+
 void Trial::check_on_changed_inputs() {
   if (active().empty()) return;
   channel_.stage("checking again");
   stage_.perturb();
-  stage_.require_answers();
+  compute_answers();
   for (Contestant* contestant : active()) check(*contestant, "on changed inputs, ");
 }
 
@@ -199,7 +206,11 @@ void Trial::time_on_host(Random& random) {
   std::vector<std::optional<Timing>> timings = run_rounds(all, random);
   for (std::size_t i = 0; i < timed.size(); ++i) {
     timed[i]->row.wall_us = timed[i]->row.total_us = timings[i];
-    if (timings[i]) timed[i]->fastest_us = timings[i]->median;
+    if (timings[i]) {
+      timed[i]->fastest_us = timings[i]->median;
+    } else if (timed[i]->runner) {
+      retire(*timed[i], Status::failed, "its rounds gave no wall time");
+    }
   }
 
   // For the others, the wall clock already runs from host memory to host memory.

@@ -38,6 +38,7 @@ class Trial {
 
   void prepare(Contestant& contestant);
   void check(Contestant& contestant, const char* context);
+  void compute_answers();
   void check_on_changed_inputs();
   bool accept(Contestant& contestant, const Comparison& comparison, const char* context);
   void retire(Contestant& contestant, Status status, std::string reason);

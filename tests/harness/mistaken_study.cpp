@@ -1,4 +1,6 @@
 // A study with the one mistake that the environment variable MISTAKE names.
+#include <unistd.h>
+
 #include <cstdlib>
 #include <string_view>
 
@@ -21,7 +23,10 @@ struct Args {
   }
 };
 
-void copy(const Args& args, ladder::Stream) { std::ranges::copy(args.x, args.y.begin()); }
+void copy(const Args& args, ladder::Stream) {
+  while (makes("hang")) pause();
+  std::ranges::copy(args.x, args.y.begin());
+}
 
 const ladder::AddProblem problem({
     .name = makes("problem name") ? "kopy" : "copy",

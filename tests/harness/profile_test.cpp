@@ -27,7 +27,7 @@ TEST(Ncu, AddsUpTheKernelsOfALaunch) {
   EXPECT_FALSE(counters.partial);
   EXPECT_EQ(counters.instructions, 333'208 + 3'010);
   EXPECT_EQ(counters.dram_bytes, 1'897'728);
-  EXPECT_EQ(counters.bank_conflicts, 0);
+  EXPECT_EQ(counters.bank_conflicts, 17'938 - 17'218);
   EXPECT_EQ(counters.spill_bytes, 0);
   EXPECT_NEAR(counters.sectors_per_request.value(), 4.14, 0.01);
   EXPECT_NEAR(counters.occupancy_percent.value(), 10.96, 0.01);

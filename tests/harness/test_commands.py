@@ -33,6 +33,7 @@ def test_list_describes_the_ladder(ladder):
         ("run peek", "no problem 'peek'"),
         ("run peak --case huge", "no case 'huge'; the choices are post"),
         ("run peak --variant cpu_* --variant x*", "no variant 'x*'"),
+        ("run peak --case piv --quick", "no --quick case 'piv'"),
         ("run peak --set m=3", "no parameter or knob 'm'"),
         ("run peak --set n", "takes name=value"),
         ("run peak --set n=-1", "at least 0"),
@@ -162,6 +163,20 @@ def test_a_terminal_gets_a_progress_bar(planted):
 def test_a_mistake_in_a_study_gets_one_plain_line(mistaken, mistake, message):
     last_line = mistaken.refuses("run", env={"MISTAKE": mistake}).splitlines()[-1]
     assert message in last_line and len(last_line) < 130
+
+
+def test_a_trusted_variant_that_hangs_fails_the_case(mistaken):
+    done = mistaken("run", "--budget", "0.002", env={"MISTAKE": "hang"}, status=1)
+    assert "its trusted variant did not return" in done.stdout
+
+
+def test_settings_that_change_the_experiment_are_recorded(planted, ladder):
+    rows = ladder.rows(
+        "peak", "--case", "post", "--variant", "cpu_serial", "--set", "values=extreme"
+    )
+    assert rows["peak/cpu_serial/post"]["parameters"]["values"] == "extreme"
+    done = planted("run", "weigh", "--quick", "--variant", "pausing", "--set", "pause=7")
+    assert "pause=7" in done.stdout
 
 
 def test_the_example_has_every_command(axpy, root):

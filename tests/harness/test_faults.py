@@ -3,6 +3,7 @@
 import pytest
 
 CPU_FAULTS = {
+    "bad_once": ("wrong", "y[0]"),
     "bad_write_after": ("wrong", "out of bounds, after output 'y'"),
     "bad_write_before": ("wrong", "out of bounds, before output 'ends'"),
     "bad_change_input": ("wrong", "changed input 'x'"),

@@ -14,7 +14,7 @@ import jsonschema
 import pytest
 
 RECORDED = Path(__file__).parent.parent / "data" / "schema1.json"
-HOSTILE = '=a_b % & # | , " $x$ {y} \\z ~^ <b> *c* [d] `e` --'
+HOSTILE = '=a_b % & # | , " $x$ {y} \\z ~^ <b> *c* [d] `e` -- é≤α漢'
 
 
 @pytest.fixture
@@ -201,6 +201,8 @@ def test_latex_compiles_and_fits_two_columns(ladder, root, run, save, tmp_path):
             "benchmarks[2] is damaged: 'variant' is missing",
         ),
         (lambda run: run["benchmarks"][2].pop("wall_us"), "'wall_us' is missing"),
+        (lambda run: run["benchmarks"][2].update(error=5), "over its tolerance"),
+        (lambda run: run["benchmarks"][2].update(work=-1), "negative"),
         (lambda run: run["benchmarks"][2].update(status="fine"), "'status' must be one of"),
         (lambda run: run["benchmarks"][2]["wall_us"].update(median="fast"), "wrong type"),
         (lambda run: run["benchmarks"][2]["wall_us"].update(median=-1), "low <= median"),
@@ -256,6 +258,46 @@ def test_compare_lists_rows_that_appeared_vanished_or_broke(ladder, run, save):
     )
     set_status(row_of(run, "peak/best/post"), "wrong")
     assert "broke: a reason" in ladder("compare", RECORDED, save(run), status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("reason", "status"),
+    [("a smaller case puts it over the 2 s budget", 1), ("no GPU: lost", 1), ("not this shape", 0)],
+)
+def test_compare_judges_a_row_that_is_now_skipped(ladder, run, save, reason, status):
+    set_status(row_of(run, "peak/best/post"), "skipped")
+    row_of(run, "peak/best/post")["reason"] = reason
+    assert reason in ladder("compare", RECORDED, save(run), status=status).stdout
+
+
+def test_one_stray_round_does_not_hide_a_slowdown(ladder, run, save):
+    row_of(run, "peak/naive/post")["wall_us"]["rounds"][3] *= 10
+    save(run, "old.json")
+    slow_down(row_of(run, "peak/naive/post"), 1.2)
+    ladder("compare", "old.json", save(run), status=1)
+
+
+def test_compare_refuses_to_pass_on_nothing(ladder, run, save):
+    save(only(run, lambda row: row["role"] == "cpu"))
+    assert "nothing to compare" in ladder.refuses(
+        "compare", "run.json", "run.json", "--clock", "device"
+    )
+
+
+def test_ratios_reach_rows_that_are_not_shown(ladder):
+    assert (
+        table(ladder, RECORDED, "--variant", "best")["peak/best/post"]
+        == table(ladder, RECORDED)["peak/best/post"]
+    )
+
+
+@pytest.mark.parametrize("layout", ["ladder", "cases"])
+def test_doubtful_times_are_flagged(ladder, run, save, layout):
+    row_of(run, "peak/naive/post")["throttling"] = ["heat"]
+    row = row_of(run, "peak/cub/post")
+    row["device_us"] = row["total_us"]
+    text = ladder("report", save(run), "--layout", layout).stdout
+    assert re.search("naive.*throttled by heat", text) and re.search("cub.*slowed by tracing", text)
 
 
 def test_google_benchmarks_compare_reads_our_files(planted, tmp_path):

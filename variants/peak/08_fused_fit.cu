@@ -16,15 +16,18 @@ __global__ void search_and_fit(Args args) {
 }
 
 void launch(const Args& args, Stream stream) {
-  if (args.given) return fit_given(args, stream);
   search_and_fit<<<ladder::blocks_for(args.count, kBlock / kWarpSize), kBlock, 0, stream>>>(args);
+}
+
+Launcher prepare(const Args& shapes, const ladder::Setup&) {
+  return shapes.given ? fit_given() : launch;
 }
 
 const AddVariant variant({.name = "fused_fit",
                           .parent = "warp_reduction",
                           .change = "the searching warp does the fit",
                           .techniques = {"fusion"}},
-                         launch);
+                         prepare);
 
 }  // namespace
 }  // namespace peak

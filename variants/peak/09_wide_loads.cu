@@ -17,16 +17,19 @@ __global__ void search_wide_and_fit(Args args) {
 }
 
 void launch(const Args& args, Stream stream) {
-  if (args.given) return fit_given(args, stream);
   const unsigned blocks = ladder::blocks_for(args.count, kBlock / kWarpSize);
   search_wide_and_fit<<<blocks, kBlock, 0, stream>>>(args);
+}
+
+Launcher prepare(const Args& shapes, const ladder::Setup&) {
+  return shapes.given ? fit_given() : launch;
 }
 
 const AddVariant variant({.name = "wide_loads",
                           .parent = "fused_fit",
                           .change = "eight 16-byte loads in flight per lane",
                           .techniques = {"coalesced", "on_chip"}},
-                         launch);
+                         prepare);
 
 }  // namespace
 }  // namespace peak

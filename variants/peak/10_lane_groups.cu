@@ -25,7 +25,7 @@ void launch(const Args& args, Stream stream) {
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  if (shapes.given) return fit_given;
+  if (shapes.given) return fit_given();
   return lane_groups(shapes, static_cast<int>(setup.knobs.integer("lanes")));
 }
 

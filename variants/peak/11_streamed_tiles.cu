@@ -67,7 +67,7 @@ void launch(const Args& args, Stream stream) {
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup&) {
-  return shapes.given ? fit_given : streamed_tiles(shapes);
+  return shapes.given ? fit_given() : streamed_tiles(shapes);
 }
 
 const AddVariant variant({.name = "streamed_tiles",

@@ -65,7 +65,7 @@ int choose_piece(const Args& shapes) {
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  if (shapes.given) return fit_given;
+  if (shapes.given) return fit_given();
   return split_planes(shapes, static_cast<int>(setup.knobs.integer("piece")));
 }
 

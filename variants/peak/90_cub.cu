@@ -42,7 +42,7 @@ __global__ void fit_arg_max(Args args, const ArgMax* found) {
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup&) {
-  if (shapes.given) return fit_given;
+  if (shapes.given) return fit_given();
   if (shapes.planes.size > INT32_MAX) throw ladder::Unsupported("CUB's arg-max has 32-bit offsets");
   std::size_t bytes = 0;
   arg_max(shapes, nullptr, nullptr, bytes, nullptr);

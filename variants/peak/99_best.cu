@@ -9,7 +9,7 @@ namespace {
 constexpr int kWarpSweep = kWarpSize * kElementsInFlight;
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  if (shapes.given) return Launcher(fit_given).noting("the fit alone");
+  if (shapes.given) return fit_given();
 
   // Streaming pays where the planes could not stay in L2 anyway, and needs asynchronous copies.
   const bool streams =

@@ -21,8 +21,11 @@ __global__ void fit_best_candidate(Args args, const Candidate* candidates, int p
 
 }  // namespace
 
-void fit_given(const Args& args, Stream stream) {
-  fit_given_maxima<<<ladder::blocks_for(args.count, kBlock), kBlock, 0, stream>>>(args);
+Launcher fit_given() {
+  const Launcher launcher = [](const Args& args, Stream stream) {
+    fit_given_maxima<<<ladder::blocks_for(args.count, kBlock), kBlock, 0, stream>>>(args);
+  };
+  return launcher.noting("no search here, only the shared fit");
 }
 
 void fit_candidates(const Args& args, const Candidate* candidates, int per_plane, Stream stream) {

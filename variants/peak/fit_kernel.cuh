@@ -6,7 +6,7 @@
 namespace peak {
 
 /// Fits the maxima that `index` gives. Every variant does this when there is nothing to search.
-void fit_given(const Args& args, Stream stream);
+Launcher fit_given();
 
 /// Fits the best of each plane's `per_plane` candidates.
 void fit_candidates(const Args& args, const Candidate* candidates, int per_plane, Stream stream);
@@ -15,7 +15,7 @@ void fit_candidates(const Args& args, const Candidate* candidates, int per_plane
 /// plane, followed by the fit.
 template <class Search>
 Launcher search_then_fit(const Args& shapes, Search search, int per_plane = 1) {
-  if (shapes.given) return fit_given;
+  if (shapes.given) return fit_given();
   return
       [search, per_plane, candidates = ladder::DeviceBuffer<Candidate>(shapes.count * per_plane)](
           const Args& args, Stream stream) {

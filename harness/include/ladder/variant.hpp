@@ -104,9 +104,9 @@ class Launcher {
 
   void operator()(const Args& args, Stream stream) const { launch_(args, stream); }
 
-  Launcher noting(std::string note) const {
+  Launcher noting(const std::string& note) const {
     Launcher noted = *this;
-    noted.traits.note = std::move(note);
+    noted.traits.note = note;
     return noted;
   }
 

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <stdexcept>
 #include <thread>
 
@@ -49,6 +50,11 @@ void spoil_when_timed(const Args& args) {
   static int launches = 0;
   static const float first = args.x[args.x.size / 2];
   if (++launches > 2 && args.x[args.x.size / 2] == first) args.y[0] += 1;
+}
+
+/// Wrong in the first process that runs it in this folder, as a race might be.
+void spoil_once(const Args& args) {
+  if (std::filesystem::create_directory("spoilt")) args.y[0] += 1;
 }
 
 void skip_last(const Args& args, Stream) {
@@ -100,7 +106,8 @@ const AddVariant sloppy({.name = "sloppy",
                          .kind = ladder::Kind::demonstration},
                         after<spoil_last_output>);
 
-const AddVariant faults[] = {{cpu("bad_write_after"), after<write_after>},
+const AddVariant faults[] = {{cpu("bad_once"), after<spoil_once>},
+                             {cpu("bad_write_after"), after<write_after>},
                              {cpu("bad_write_before"), after<write_before>},
                              {cpu("bad_change_input"), after<change_input>},
                              {cpu("bad_last_output"), after<spoil_last_output>},
