@@ -175,6 +175,8 @@ class CommandLine {
     command->add_flag("!--no-methods", options_.report.methods, "Leave out the methods paragraph");
     repeated(command, "--problem", options_.problems, "GLOB", "Select problems");
     repeated(command, "--case", options_.cases, "GLOB", "Select cases");
+    repeated(command, "--point", options_.points, "GLOB",
+             "Select a sweep's points: KEY=VALUE, or none");
     repeated(command, "--variant", options_.variants, "GLOB", "Select variants");
   }
 

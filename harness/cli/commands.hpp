@@ -19,6 +19,8 @@ struct Options {
   std::vector<std::string> problems;
   std::vector<std::string> cases;
   std::vector<std::string> variants;
+  /// Globs over a sweep's points.
+  std::vector<std::string> points;
   /// Each "key=value".
   std::vector<std::string> settings;
   std::vector<std::string> sweeps;

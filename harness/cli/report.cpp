@@ -22,18 +22,22 @@ int report_command(const Options& options) {
   Globs problems(options.problems, "problem");
   Globs cases(options.cases, "case");
   Globs variants(options.variants, "variant");
+  Globs points(options.points, "point");
   const auto elsewhere = [&](const auto& item) {
     return !problems.matches(item.problem) || !cases.matches(item.case_name);
   };
   std::vector<Source> sources = read_sources(options.files);
   for (Source& source : sources) {
-    std::erase_if(source.results.rows, elsewhere);
+    std::erase_if(source.results.rows, [&](const Row& row) {
+      const std::string suffix = sweep_suffix(row.sweep);
+      return elsewhere(row) || !points.matches(suffix.empty() ? "none" : suffix.substr(1));
+    });
     std::erase_if(source.results.counters, [&](const Counters& counters) {
-      return elsewhere(counters) || !variants.matches(counters.variant);
+      return elsewhere(counters) || !points.matches("none") || !variants.matches(counters.variant);
     });
     for (const Row& row : source.results.rows) variants.matches(row.variant);
   }
-  for (const Globs* globs : {&problems, &cases, &variants}) globs->require_all_used();
+  for (const Globs* globs : {&problems, &cases, &points, &variants}) globs->require_all_used();
 
   ReportOptions report = options.report;
   report.ladders.shows = [&](const std::string& variant) { return variants.matches(variant); };

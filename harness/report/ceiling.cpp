@@ -1,6 +1,7 @@
 #include "report/ceiling.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace ladder {
 namespace {
@@ -15,11 +16,11 @@ Share binding_share(const Row& row, double written, const Ceilings& ceilings, do
   const auto share = [&](double amount, double ceiling, const char* name) {
     return Share{ceiling > 0 ? amount / ceiling / seconds : 0, name};
   };
-  return std::ranges::max(
-      {share(row.bytes_read, ceilings.read, "read"), share(written, ceilings.write, "write"),
-       share(mixed ? moved : 0, ceilings.copy, "copy"),
-       share(row.fp32_flops, ceilings.fp32, "FP32"), share(row.fp64_flops, ceilings.fp64, "FP64")},
-      {}, &Share::fraction);
+  const std::array shares = {
+      share(row.bytes_read, ceilings.read, "read"), share(written, ceilings.write, "write"),
+      share(mixed ? moved : 0, ceilings.copy, "copy"), share(row.fp32_flops, ceilings.fp32, "FP32"),
+      share(row.fp64_flops, ceilings.fp64, "FP64")};
+  return *std::ranges::max_element(shares, {}, &Share::fraction);
 }
 
 }  // namespace

@@ -13,7 +13,9 @@ namespace ladder {
 namespace {
 
 /// What fits on a page, at two lines a row.
-constexpr std::size_t kRowsPerFloat = 28;
+constexpr std::size_t kRowsPerFloat = 22;
+/// The text width of a two-column article.
+constexpr double kPagePoints = 469;
 /// LaTeX can hold only so many floats back.
 constexpr std::size_t kFloatsPerFlush = 30;
 /// A longer name or heading is given a paragraph column, which wraps.
@@ -91,12 +93,46 @@ std::string tabular(const Table& table, std::size_t first, std::size_t end) {
   return text + "\\bottomrule\n\\end{tabular*}\n";
 }
 
-std::string float_of(const Table& table, std::size_t first, const std::string& label) {
-  const std::size_t end = std::min(first + kRowsPerFloat, table.rows.size());
+/// In points, at \scriptsize, a little on the wide side.
+double estimated_width(const Table& table, std::size_t column) {
+  if (table.columns[column].kind == ColumnKind::prose) return 0;
+  std::size_t bytes = 0;
+  for (const std::string& word : split(table.columns[column].heading, ' '))
+    bytes = std::max(bytes, word.size());
+  for (const auto& row : table.rows) bytes = std::max(bytes, row[column].text().size());
+  return 4 + 3.8 * static_cast<double>(column == 0 ? std::min(bytes, kLongestName) : bytes);
+}
+
+/// The table in as many parts as it takes to fit the page's width. Each has the first column.
+std::vector<Table> fitted(const Table& table) {
+  std::vector<Table> parts;
+  double used = kPagePoints;
+  for (std::size_t column = 1; column < table.columns.size(); ++column) {
+    const double width = estimated_width(table, column);
+    if (parts.empty() || used + width > kPagePoints) {
+      Table& part = parts.emplace_back(Table{table.id, table.caption, {table.columns[0]}});
+      for (const auto& row : table.rows) part.rows.push_back({row[0]});
+      used = estimated_width(table, 0);
+    }
+    used += width;
+    parts.back().columns.push_back(table.columns[column]);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      parts.back().rows[row].push_back(table.rows[row][column]);
+    }
+  }
+  return parts.empty() ? std::vector{table} : parts;
+}
+
+std::string float_of(const Table& table, std::size_t first, std::size_t end,
+                     const std::vector<Table>& parts, const std::string& label) {
+  std::vector<std::string> tabulars;
+  tabulars.reserve(parts.size());
+  for (const Table& part : parts) tabulars.push_back(tabular(part, first, end));
   std::string text = fmt::format(
       "\\begin{{table*}}[tp]\n\\caption{{{}{}}}\n\\label{{{}}}\n"
       "\\smallskip\\scriptsize\\setlength{{\\tabcolsep}}{{2pt}}\\raggedright\n{}",
-      latex_text(table.caption), first > 0 ? " Continued." : "", label, tabular(table, first, end));
+      latex_text(table.caption), first > 0 ? " Continued." : "", label,
+      join(tabulars, "\\par\\medskip\n"));
   if (end == table.rows.size()) {
     for (const std::string& note : table.notes) text += "\\par " + latex_text(note) + "\n";
   }
@@ -148,8 +184,11 @@ std::string as_latex(const Document& document) {
   std::map<std::string, int> uses;
   std::size_t floats = 0;
   for (const Table& table : document.tables) {
-    for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += kRowsPerFloat) {
-      text += float_of(table, first, "tab:" + unique(table.id, uses));
+    const std::vector<Table> parts = fitted(table);
+    const std::size_t rows = std::max<std::size_t>(1, 2 * kRowsPerFloat / (parts.size() + 1));
+    for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += rows) {
+      const std::size_t end = std::min(first + rows, table.rows.size());
+      text += float_of(table, first, end, parts, "tab:" + unique(table.id, uses));
       text += ++floats % kFloatsPerFlush == 0 ? "\\clearpage\n\n" : "\n";
     }
   }

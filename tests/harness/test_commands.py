@@ -102,6 +102,8 @@ def test_sweeps_over_parameters_and_knobs(planted):
     paused = rows["weigh/pausing/small/n=20/pause=2000"]
     assert paused["parameters"]["n"] == 20 and paused["knobs"] == {"pause": 2000}
     assert paused["wall_us"]["median"] >= 2000
+    text = planted("report", "run.json", "--point", "n=20*", "--layout", "sweeps").stdout
+    assert "n=20/pause=2000" in text and "n=10" not in text
 
 
 @pytest.mark.parametrize("cases", [["small", "large"], ["large"]])
