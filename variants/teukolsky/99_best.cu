@@ -1,0 +1,28 @@
+// Picks the top variant for where the result is wanted, and for the size.
+#include "variants/teukolsky/device.cuh"
+#include "variants/teukolsky/top_variants.hpp"
+
+namespace teukolsky {
+namespace {
+
+Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+  // A small call is done on the CPU before a launch would be. In a large one a point is 16 bytes
+  // for ten operations, which the cores make faster than the bus could bring them.
+  if (setup.host_to_host) {
+    Launcher on_cpu = cpu_threads(shapes).noting("cpu_threads, on the CPU");
+    on_cpu.traits.place = ladder::Place::cpu;
+    return on_cpu;
+  }
+  // While the card has a thread for every point, tables would only add a launch.
+  const std::int64_t blocks = shapes.steps * ladder::ceil_div(shapes.points_per_step(), kBlock);
+  if (blocks <= setup.card.multiprocessors) {
+    return kernel_loop(shapes, setup.card).noting("kernel_loop");
+  }
+  return register_tile(shapes).noting("register_tile");
+}
+
+const AddVariant variant(
+    {.name = "best", .parent = "cpu_threads", .change = "picks by destination and size"}, prepare);
+
+}  // namespace
+}  // namespace teukolsky
