@@ -205,8 +205,8 @@ def roofline(all_rows: list[Row]) -> Figure | None:
         f"FP64 {fp64 / 1e12:.3g} T", (right, fp64), (0, -8), textcoords="offset points", ha="right"
     )
     axes.text(0.02, 0.98, f"memory {bandwidth / 1e12:.3g} TB/s", transform=axes.transAxes, va="top")
-    # Chosen among all rows, so that a variant has the marker that it has in `scaling`.
-    for name, series, colour, marker in _leading_series(all_rows):
+    # Chosen among all rows where possible, so that a variant has its marker from `scaling`.
+    for name, series, colour, marker in _leading_series(counted or all_rows):
         if not (members := [row for row in series if row in rows]):
             continue
         x = [float(row[amount]) / float(row["bytes"]) for row in members]

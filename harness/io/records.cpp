@@ -23,6 +23,14 @@ std::string_view Records::take(std::size_t length) {
   return taken;
 }
 
+bool Records::at_comment() const {
+  if (!rest_.starts_with('#')) return false;
+  // A spreadsheet's error, such as #N/A or #DIV/0!, stands for a value, so its row must not vanish.
+  const std::string_view cell = rest_.substr(0, rest_.find_first_of(",;|\t \r\n"));
+  const bool capitals = std::ranges::none_of(cell, [](char c) { return c >= 'a' && c <= 'z'; });
+  return !(capitals && (cell.ends_with('!') || cell.ends_with('?') || cell.starts_with("#N")));
+}
+
 void Records::skip_line() {
   take(peek_line().size());
   take(rest_.starts_with("\r\n") ? 2 : 1);

@@ -18,7 +18,7 @@ class Records {
   /// The line of the next record, from 1.
   std::int64_t line() const { return line_; }
   std::string_view peek_line() const { return rest_.substr(0, rest_.find_first_of("\r\n")); }
-  bool at_comment() const { return rest_.starts_with('#'); }
+  bool at_comment() const;
   void skip_line();
 
   /// The cells come trimmed and without their quotes. A space as `separator` stands for any run of
