@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ladder/problem.hpp"
+
+namespace fourier {
+
+/// Atoms and weights as the parameters `layout`, `weighting` and `precision` say.
+void generate(ladder::Instance& instance);
+
+/// Moves most of the atoms together, which keeps clusters and Bragg peaks.
+void perturb(ladder::Instance& instance, ladder::Random& random);
+
+}  // namespace fourier

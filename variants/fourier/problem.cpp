@@ -1,0 +1,201 @@
+// The declaration of `fourier`: arrays, cases, refusals and work.
+#include <fmt/format.h>
+
+#include <cfloat>
+
+#include "variants/fourier/atom_files.hpp"
+#include "variants/fourier/check.hpp"
+#include "variants/fourier/fourier.hpp"
+#include "variants/fourier/generate.hpp"
+
+namespace fourier {
+namespace {
+
+using ladder::InputError;
+using ladder::Instance;
+using ladder::Integers;
+using ladder::Parameters;
+using ladder::Reals;
+using ladder::type_of;
+
+constexpr double kMaxSide = 1 << 24;
+/// The sums are rounded to float32.
+constexpr double kTightestTolerance = 1e-7;
+
+[[noreturn]] void refuse(const Instance& instance, const std::string& input,
+                         const std::string& why) {
+  const auto file = instance.files.find(input);
+  throw InputError((file == instance.files.end() ? input : file->second.string()) + ": " + why);
+}
+
+void settle_points(const Instance& instance, const Args& args) {
+  Triple<double> largest_k{};
+  for (int axis = 0; axis < kAxes; ++axis) {
+    largest_k[axis] = std::abs(args.kmin[axis]) + std::abs(args.kstep[axis]) * args.grid[axis];
+  }
+  for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
+    for (int axis = 0; axis < kAxes; ++axis) {
+      const double r = args.position(atom, axis);
+      if (std::isfinite(r * largest_k[axis])) continue;
+      refuse(instance, "points",
+             fmt::format("atom {} (from 0) has {} = {}, so its phase is not finite", atom,
+                         "xyz"[axis], r));
+    }
+  }
+}
+
+void settle_weights(const Instance& instance, const Args& args) {
+  // Below this, the digits that the check asks for would fall among float32's subnormals.
+  constexpr double kLightest = FLT_MIN / FLT_EPSILON;
+  double sum = 0, heaviest = 0;
+  for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
+    const double weight = args.weights[atom];
+    if (!std::isfinite(weight)) {
+      refuse(instance, "weights", fmt::format("atom {} (from 0) has the weight {}", atom, weight));
+    }
+    sum += std::abs(weight);
+    heaviest = std::max(heaviest, std::abs(weight));
+  }
+  if (sum < FLT_MAX / 2 && (heaviest == 0 || heaviest > kLightest)) return;
+  refuse(instance, "weights",
+         fmt::format(
+             "the sums could reach {:.3g}, which float32 cannot hold in full; rescale the weights",
+             sum));
+}
+
+void settle(Instance& instance) {
+  // No machine holds this many, and fewer leave room to index the fine grid.
+  constexpr double kMaxSums = 0x1p48;
+  const Args args = Args::from(instance);
+  const double sums = 1.0 * args.grid[0] * args.grid[1] * args.grid[2];
+  if (sums > kMaxSums) {
+    throw InputError(fmt::format("the grid's sums alone need {:.3g} GB of memory",
+                                 sums * sizeof(Complex<float>) / 1e9));
+  }
+  settle_points(instance, args);
+  if (args.weighted) settle_weights(instance, args);
+}
+
+ladder::Work work(const Instance& instance) {
+  return {.amount = count_terms(instance.parameters), .unit = "term"};
+}
+
+/// A window that is off centre by a different amount on each axis.
+Parameters shape(std::int64_t n, const Integers& grid, const Parameters& more = {},
+                 double step = 0.02) {
+  constexpr Reals kFirstInWindows = {0.2, -0.19, -0.37};
+  Reals kmin{};
+  for (int axis = 0; axis < kAxes; ++axis) {
+    kmin[axis] = kFirstInWindows[axis] * static_cast<double>(grid[axis]) * step;
+  }
+  Parameters parameters = {
+      {"n", n}, {"grid", grid}, {"kmin", kmin}, {"kstep", Reals{step, step, step}}};
+  for (const auto& [name, value] : more) parameters.set(name, value);
+  return parameters;
+}
+
+std::vector<ladder::Case> cases() {
+  constexpr Integers kMedium = {100, 100, 100}, kLarge = {256, 256, 256};
+  constexpr double kAluminium002 = 2 / 0.405;
+  return {
+      {.name = "post", .parameters = shape(2'000, {50, 50, 50}), .quick = true},
+      {.name = "typical", .parameters = shape(100'000, kMedium)},
+      {.name = "dense", .parameters = shape(1'000'000, kMedium)},
+      {.name = "crystal",
+       .parameters = shape(1'000'000, kMedium,
+                           {{"layout", "crystal"}, {"kmin", Reals{-1, -1, kAluminium002 - 1}}})},
+      {.name = "sparse", .parameters = shape(1'000'000, kLarge)},
+      {.name = "crowded", .parameters = shape(10'000'000, kMedium)},
+      {.name = "max", .parameters = shape(10'000'000, kLarge)},
+      // The specimen of `max`, with steps four times as fine.
+      {.name = "clustered",
+       .parameters = shape(10'000'000, kLarge, {{"layout", "clustered"}}, 0.005)}};
+}
+
+std::vector<Parameters> awkward_shapes() {
+  const Reals whole_steps = {-1, -0.5, 0.25};
+  return {shape(0, {3, 4, 5}),
+          shape(1, {1, 1, 1}),
+          shape(2, {17, 2, 15}, {{"weighting", "zero"}}),
+          shape(257, {1, 33, 16}, {{"weighting", "huge"}}),
+          shape(255, {31, 1, 7}, {{"weighting", "tiny"}, {"precision", "float64"}}),
+          shape(97, {503, 2, 1}),
+          shape(61, {1, 2, 290}, {{"tolerance", 1e-2}}),
+          shape(300, {9, 8, 7}, {{"layout", "far"}, {"precision", "float64"}}),
+          shape(129, {6, 5, 4}, {{"layout", "far"}, {"kstep", Reals{-0.5, 0, 3}}}),
+          shape(1009, {5, 6, 7}, {{"layout", "spot"}}),
+          shape(2003, {8, 8, 8}, {{"layout", "lattice"}, {"kmin", whole_steps}}, 0.25),
+          shape(9001, {7, 9, 6}, {{"weighting", "mixed"}}),
+          shape(1500, {13, 11, 12}, {{"layout", "clustered"}, {"weighting", "mixed"}}),
+          shape(700, {10, 9, 11}, {{"layout", "crystal"}, {"tolerance", 1e-5}}),
+          shape(200, {7, 6, 9}, {{"tolerance", kTightestTolerance}})};
+}
+
+Parameters random_shape(ladder::Random& random) {
+  const Integers grid = {random.integer(1, 14), random.integer(1, 14), random.integer(1, 14)};
+  const std::int64_t n = random.integer(1, 900);
+  return shape(
+      n, grid,
+      {{"kmin", Reals{random.uniform(-3, 3), random.uniform(-3, 3), random.uniform(-3, 3)}},
+       {"weighting", random.integer(0, 1) == 0 ? "none" : "mixed"},
+       {"tolerance", std::pow(10, random.uniform(-5, -2))}});
+}
+
+ladder::Parameter generator_choice(const char* name, const char* help,
+                                   const std::vector<std::string>& choices) {
+  return {.name = name,
+          .value = choices.front(),
+          .help = help,
+          .choices = choices,
+          .generator_only = true};
+}
+
+const ladder::AddProblem problem({
+    .name = Args::problem,
+    .summary = "structure factor of a point cloud",
+    .parameters =
+        {{.name = "n", .value = 2000, .help = "atoms", .minimum = 0},
+         {.name = "grid",
+          .value = Integers{50, 50, 50},
+          .help = "values of k on each axis",
+          .minimum = 1,
+          .maximum = kMaxSide},
+         {.name = "kmin",
+          .value = Reals{-0.5, -0.5, -0.5},
+          .help = "the first k, in inverse length units"},
+         {.name = "kstep", .value = Reals{0.02, 0.02, 0.02}, .help = "from one k to the next"},
+         {.name = "tolerance",
+          .value = 1e-4,
+          .help = "the error allowed, relative to the diffuse background",
+          .minimum = kTightestTolerance,
+          .maximum = 0.1},
+         generator_choice("layout", "where the atoms lie",
+                          {"uniform", "clustered", "crystal", "far", "lattice", "spot"}),
+         generator_choice("weighting", "their weights", {"none", "mixed", "huge", "tiny", "zero"}),
+         generator_choice("precision", "the type of their coordinates", {"float32", "float64"})},
+    .inputs = {{.name = "points",
+                .types = {type_of<float>, type_of<double>},
+                .shape = {"n", kAxes},
+                .read = read_points},
+               {.name = "weights",
+                .types = {type_of<double>},
+                .shape = {"n"},
+                .optional = true,
+                .read = read_weights}},
+    .outputs = {{.name = "sums",
+                 .type = type_of<Complex<float>>,
+                 .shape = {"grid.z", "grid.y", "grid.x"}}},
+    .cases = cases(),
+    .generate = generate,
+    .settle = settle,
+    .perturb = perturb,
+    .reference = answers,
+    .oracle = oracle(),
+    .compare = compare,
+    .work = work,
+    .awkward_shapes = awkward_shapes(),
+    .random_shape = random_shape,
+});
+
+}  // namespace
+}  // namespace fourier
