@@ -53,7 +53,8 @@ double measure_error(const Args& args, View<const T> outputs, View<const Exact> 
     weight_squares += args.weight(atom) * args.weight(atom);
   }
   double relative = 0, largest = 0;
-#pragma omp parallel for reduction(+ : relative) reduction(max : largest) if (outputs.size > 1 << 16)
+  const bool many = outputs.size > 1 << 16;
+#pragma omp parallel for reduction(+ : relative) reduction(max : largest) if (many)
   for (std::int64_t i = 0; i < outputs.size; ++i) {
     const double squared = std::norm(Exact(outputs[i]) - answers[i]);
     if (squared == 0) continue;  // With no weight, anything else is infinitely wrong.

@@ -1,0 +1,28 @@
+// Small things that the GPU variants share.
+#pragma once
+
+#include "variants/fourier/fourier.hpp"
+
+namespace fourier {
+
+using ladder::blocks_for;
+using ladder::check;
+using ladder::DeviceBuffer;
+using ladder::kFullWarp;
+using ladder::kWarpSize;
+
+inline constexpr int kBlock = 256;
+
+__device__ inline std::int64_t thread_index() {
+  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+template <class T>
+void clear(const DeviceBuffer<T>& buffer, Stream stream) {
+  check(cudaMemsetAsync(buffer.data(), 0, buffer.bytes(), stream));
+}
+
+/// Throws Unsupported, with the memory needed, unless the card holds the arrays and `workspace`.
+void require_room(const Args& shapes, const ladder::Card& card, double workspace_bytes);
+
+}  // namespace fourier

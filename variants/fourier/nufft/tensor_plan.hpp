@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "variants/fourier/nufft/plan.hpp"
+
+namespace fourier {
+
+/// The error of the tensor-core NUFFT: its aliasing and its float32 arithmetic.
+ErrorModel tensor_error(const Plan& plan);
+
+/// The coarsest fine grid that meets the tolerance with room for some clustering of the atoms.
+/// None if float32 cannot.
+std::optional<Plan> tensor_plan(const Args& shapes);
+
+}  // namespace fourier
