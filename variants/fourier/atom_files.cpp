@@ -32,7 +32,7 @@ Array read_ions(const std::filesystem::path& file, std::int64_t record_bytes) {
         fmt::format("{}: cut off at byte {}, in ion {} (from 0); an ion takes {} bytes",
                     file.string(), bytes, ions, record_bytes));
   }
-  const Array array(ladder::type_of<float>, {ions, kAxes});
+  Array array(ladder::type_of<float>, {ions, kAxes});
   float* next = array.view<float>().data;
   std::vector<char> records(kIonsPerRead * record_bytes);
   in.seekg(0);

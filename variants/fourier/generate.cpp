@@ -45,7 +45,7 @@ const std::map<std::string, std::function<double(Random&)>> kLayouts = {
     {"spot", [](Random&) { return 0.3; }}};
 
 Array make_points(const Args& args, const std::string& layout, std::uint64_t seed) {
-  const Array array(type_of<double>, {args.atoms, kAxes});
+  Array array(type_of<double>, {args.atoms, kAxes});
   const auto points = array.view<double>();
   if (layout == "crystal") {
     make_crystal(points, seed);
@@ -66,7 +66,7 @@ Array make_weights(std::int64_t atoms, const std::string& weighting, std::uint64
   const std::map<std::string, double> scales = {
       {"mixed", 1}, {"huge", 1e13}, {"tiny", 1e-13}, {"zero", 0}};
   const double scale = scales.at(weighting);
-  const Array weights(type_of<double>, {atoms});
+  Array weights(type_of<double>, {atoms});
   Random random(seed, atoms);
   for (double& weight : weights.view<double>()) {
     weight = scale * random.uniform(-0.5, 1) * std::pow(10, random.uniform(-3, 0));
