@@ -57,8 +57,11 @@ def main() -> int:
 
     from figures import draw  # Checking needs no matplotlib.
 
-    drawn = set(draw(report_rows(options.program, runs()), PUBLISHED / "figures", ["svg"]))
-    for file in set((PUBLISHED / "figures").iterdir()) - drawn:
+    folder = PUBLISHED / "figures"
+    drawn = draw(report_rows(options.program, runs()), folder, ["svg"])
+    # The scaling figures show a sweep's points; each need not have a ladder of its own.
+    wanted = {file for file in drawn if "=" not in file.name}
+    for file in set(folder.iterdir()) - wanted:
         file.unlink()
     return 0
 

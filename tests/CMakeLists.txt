@@ -5,7 +5,7 @@ add_executable(ladder_tests)
 target_link_libraries(ladder_tests PRIVATE ladder_internals GTest::gmock GTest::gtest_main)
 ladder_warnings(ladder_tests)
 set_source_files_properties(harness/profile_test.cpp PROPERTIES COMPILE_DEFINITIONS
-  "LADDER_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\";LADDER_PROGRAM=\"$<TARGET_FILE:ladder>\"")
+                            "LADDER_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
 add_dependencies(ladder_tests ladder)
 add_test(NAME unit COMMAND ladder_tests)
 

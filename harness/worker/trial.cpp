@@ -17,6 +17,7 @@ namespace {
 /// After this much, a variant whose outputs differ at every launch is compared in last rounds only.
 constexpr double kJudgingSeconds = 0.05;
 
+constexpr int kPaceLaunches = 3;
 /// A turn is contended if threads waited for a core for this much of it.
 constexpr double kContendedShare = 0.1;
 
@@ -66,6 +67,7 @@ void Trial::run() {
     if (job_.task != Task::sanitize) check_on_changed_inputs();
   }
   for (Contestant* contestant : active()) {
+    if (job_.task == Task::check) take_pace(*contestant);
     if (job_.task != Task::profile) {
       channel_.pace(*contestant->entry, {contestant->cost, contestant->fastest_us});
     }
@@ -162,6 +164,16 @@ void Trial::check_on_changed_inputs() {
   stage_.perturb();
   compute_answers();
   for (Contestant* contestant : active()) check(*contestant, "on changed inputs, ");
+}
+
+void Trial::take_pace(Contestant& contestant) {
+  if (contestant.fastest_us >= kSlowMicroseconds) return;
+  // A checked launch finds the machine idle and its code unloaded. Scaled up a thousandfold, that
+  // delay would put the fastest variant over the budget.
+  channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
+  const std::vector<double> samples = time_wall(*contestant.runner, Cache::warm, kPaceLaunches);
+  channel_.leave();
+  contestant.fastest_us = std::min(contestant.fastest_us, std::ranges::min(samples));
 }
 
 Series Trial::series(Contestant& contestant, const char* clock, Sampler sampler) {

@@ -40,6 +40,7 @@ class Trial {
   void check(Contestant& contestant, const char* context);
   void compute_answers();
   void check_on_changed_inputs();
+  void take_pace(Contestant& contestant);
   bool accept(Contestant& contestant, const Comparison& comparison, const char* context);
   void retire(Contestant& contestant, Status status, std::string reason);
   Series series(Contestant& contestant, const char* clock, Sampler sampler);

@@ -75,7 +75,9 @@ TEST_F(StandIn, DeniedCountersGetTheRemedy) {
 }
 
 TEST_F(StandIn, AnEmptyProfileGetsTheRemedy) {
-  const std::string profiler = script("exec '" LADDER_PROGRAM "' worker \"${@: -1}\"");
+  const std::string profiler =
+      script("exec '" + fs::read_symlink("/proc/self/exe").replace_filename("ladder").string() +
+             "' worker \"${@: -1}\"");
   EXPECT_THAT([&] { profile_with_ncu(profiler, job_, folder_, 12); },
               ThrowsMessage<std::runtime_error>(HasSubstr("no kernel ran in its NVTX range")));
   EXPECT_THAT([&] { profile_with_nsys(profiler, job_, folder_); },

@@ -114,6 +114,11 @@ def test_a_variant_over_the_budget_is_skipped_unlaunched(planted, cases):
     assert row["error"] is None and "wall_us" not in row
 
 
+def test_a_slow_start_on_the_small_case_is_not_scaled_up(planted):
+    rows = planted.rows("weigh", "--case", "large", "--variant", "slow_starting", "--budget", "1")
+    assert rows["weigh/slow_starting/large"]["status"] == "ok"
+
+
 def test_a_slow_row_gets_three_single_launches(planted):
     rows = planted.rows("weigh", "--quick", "--variant", "pausing", "--set", "pause=50000")
     assert rows["weigh/pausing/small"]["wall_us"]["samples"] == 3

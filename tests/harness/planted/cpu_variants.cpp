@@ -45,6 +45,11 @@ void hang(const Args&) {
   while (true) pause_for(1000);
 }
 
+void start_slowly(const Args&) {
+  static int launches = 0;
+  if (++launches <= 2) pause_for(20'000);
+}
+
 /// Launches that fall between the two checks.
 void spoil_when_timed(const Args& args) {
   static int launches = 0;
@@ -94,6 +99,7 @@ const AddVariant honest(cpu("honest", ""), after<+[](const Args&) {}>);
 const AddVariant chatty(cpu("chatty"), after<chatter>);
 const AddVariant inspecting(cpu("inspecting"), prepare_inspecting);
 const AddVariant refusing(cpu("refusing"), prepare_refusing);
+const AddVariant slow_starting(cpu("slow_starting"), after<start_slowly>);
 const AddVariant crawling(cpu("crawling"), after<crawl>);
 const AddVariant pausing({.name = "pausing",
                           .parent = "honest",
