@@ -241,7 +241,7 @@ def breakdown(rows: list[Row]) -> Figure | None:
     }
     figure, axes = _canvas(case_of(rows[0]), rows[0], 1.1 + 0.14 * len(rows))
     whole, start = sum(parts.values()), np.zeros(len(rows))
-    styles = [(COLOURS[0], ""), (COLOURS[5], "//////"), ("white", "....")]
+    styles = [(COLOURS[0], ""), (COLOURS[5], "//////"), ("white", "")]
     for (name, part), (colour, hatch) in zip(parts.items(), styles, strict=True):
         share = 100 * part / whole
         axes.barh(

@@ -75,6 +75,9 @@ std::vector<Table> counter_tables(const std::vector<Source>& sources,
       const auto [place, added] =
           places.try_emplace(join({machine, counters.problem, counters.digest}), tables.size());
       if (added) tables.push_back(empty_table(counters, machine, ladder));
+      if (added && ladder == nullptr && !ladders.empty()) {
+        tables.back().notes.emplace_back("Profiled on other inputs than those that were timed.");
+      }
       Table& table = tables[place->second];
       table.rows.push_back(cells_of(counters, ladder));
       if (!counters.partial) continue;

@@ -45,7 +45,7 @@ def test_nifti_labels_of_any_type_give_the_same_result(solve, save, expected):
     files = [nifti(LABELS, order + code) for code in CODES for order in "<>"]
     files.append(nifti(LABELS[None]))
     files.append(nifti(10 * LABELS + 20, scale=(0.1, -2)))
-    files.append(nifti(LABELS, spacing=(500, 2000, 1250), units=3))
+    files.append(nifti(LABELS, spacing=(500, 2000, 1250), units=3, affine=1000 * np.array(AFFINE)))
     for i, content in enumerate(files):
         name = save("labels.nii" + ".gz" * (i % 3 == 0), content)
         end, _ = solve(name, source=SOURCE, variant="cpu_serial")
@@ -56,6 +56,31 @@ def test_a_given_spacing_overrides_the_header(solve, save, expected):
     name = save("labels.nii", nifti(LABELS, spacing=(0, 0, 0)))
     assert "--set spacing" in solve.ladder.refuses(*solve.arguments(name))
     np.testing.assert_array_equal(solve(name, source=SOURCE, spacing="0.5,2,1.25")[0], expected)
+
+
+def test_an_offset_of_zero_means_after_the_header(solve, save, expected):
+    content = bytearray(nifti(LABELS))
+    struct.pack_into("<f", content, 108, 0)
+    np.testing.assert_array_equal(solve(save("labels.nii", content), source=SOURCE)[0], expected)
+
+
+def test_a_spacing_that_the_sform_contradicts_is_refused(solve, save):
+    name = save("labels.nii", nifti(LABELS, spacing=(1, 1, 1)))
+    assert "its sform contradicts" in solve.ladder.refuses(*solve.arguments(name))
+
+
+def test_the_output_takes_its_position_from_the_input_that_has_one(solve, save, tmp_path):
+    unplaced = bytearray(nifti(LABELS))
+    unplaced[GEOMETRY] = bytes(76)
+    placed = nifti(SOURCE, "<f4")
+    names = save("labels.nii", unplaced), save("source.nii", placed)
+    solve.ladder(*solve.arguments(names[0], source=names[1], out="out.nii"))
+    assert (tmp_path / "out.nii").read_bytes()[GEOMETRY] == placed[GEOMETRY]
+
+
+def test_what_float32_cannot_follow_is_refused(solve):
+    assert "so small" in solve.ladder.refuses(*solve.arguments(LABELS, dt=0.001, steps=600_000))
+    assert "is 3e+38" in solve.ladder.refuses(*solve.arguments(LABELS, source=SOURCE + 3e38))
 
 
 @pytest.mark.parametrize("out", ["out.nii", "out.nii.gz"])

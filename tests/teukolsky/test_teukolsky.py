@@ -62,6 +62,8 @@ def test_the_source_is_zero_far_from_the_particle(ladder, command, tmp_path):
         ({"rp": 0.1}, "orbit.csv: orbit[0]: the radius is 0.1"),
         ({"M": 1, "a": -1}, "|a| < M"),
         ({"wr": 0}, "wr is 0"),
+        ({"wr": 1e-200}, "wr is 1e-200"),
+        ({"r": [1e200]}, "at most 1e+20"),
         ({"wt": -0.5}, "wt is -0.5"),
         ({"tp": 0}, "orbit[0]: tp is 0"),
         ({"tp": np.pi}, "between the poles"),

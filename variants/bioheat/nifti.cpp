@@ -70,6 +70,19 @@ double millimetres_per_unit(const nifti_image& image) {
   return image.xyz_units == NIFTI_UNITS_MICRON ? 0.001 : 1;
 }
 
+/// From voxel indices to millimetres, as three rows of four; empty if the file does not say.
+std::vector<double> placement_of(const nifti_image& image) {
+  if (image.sform_code <= 0 && image.qform_code <= 0) return {};
+  const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
+  std::vector<double> placement;
+  for (int row = 0; row < 3; ++row) {
+    for (const double value : matrix.m[row]) {
+      placement.push_back(value * millimetres_per_unit(image));
+    }
+  }
+  return placement;
+}
+
 struct Header {
   Image image;
   ladder::Reals spacing;
@@ -89,6 +102,8 @@ Header convert_header(File& file, nifti_image* (*convert)(Raw, const char*)) {
     const bool flat = axis >= raw.dim[0] || raw.dim[axis + 1] == 1;
     header.spacing[axis] = std::isnormal(step) ? step : flat ? 1 : 0;
   }
+  // Some programs leave the offset at 0, which means just after the header and its extension flag.
+  header.image->iname_offset = std::max<std::int64_t>(header.image->iname_offset, sizeof raw + 4);
   return header;
 }
 
@@ -138,6 +153,17 @@ Array scaled(const Array& stored, const nifti_image& image) {
   return values;
 }
 
+/// A spacing that the file's own placement contradicts is no spacing.
+ladder::Reals undisputed_spacing(const nifti_image& image, ladder::Reals spacing) {
+  const std::vector<double> placement = placement_of(image);
+  const std::array lengths = {image.nx, image.ny, image.nz};
+  for (std::size_t axis = 0; axis < 3 && !placement.empty(); ++axis) {
+    const double step = std::hypot(placement[axis], placement[4 + axis], placement[8 + axis]);
+    if (lengths[axis] > 1 && std::abs(step - spacing[axis]) > 1e-3 * step) spacing[axis] = 0;
+  }
+  return spacing;
+}
+
 Image blank_image(const ladder::Shape& shape, const ladder::Reals& spacing) {
   const std::int64_t dims[8] = {3, shape[2], shape[1], shape[0], 1, 1, 1, 1};
   Image image(nifti_make_new_nim(dims, DT_FLOAT32, 0), nifti_image_free);
@@ -157,19 +183,6 @@ void write_header(File& file, nifti_image& image, int (*convert)(const nifti_ima
   if (convert(&image, &raw) != 0) file.fail("its geometry does not fit a NIfTI header");
   file.write(&raw, sizeof raw);
   file.write(&kNoExtensions, sizeof kNoExtensions);
-}
-
-/// From voxel indices to millimetres, as three rows of four; empty if the file does not say.
-std::vector<double> placement_of(const nifti_image& image) {
-  if (image.sform_code <= 0 && image.qform_code <= 0) return {};
-  const nifti_dmat44& matrix = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
-  std::vector<double> placement;
-  for (int row = 0; row < 3; ++row) {
-    for (const double value : matrix.m[row]) {
-      placement.push_back(value * millimetres_per_unit(image));
-    }
-  }
-  return placement;
 }
 
 }  // namespace
@@ -193,12 +206,17 @@ NiftiVolume read_nifti(const fs::path& path) {
     nifti_swap_Nbytes(stored.size() * image->nbyper / image->swapsize, image->swapsize,
                       stored.data());
   }
-  return {scaled(stored, *image), spacing};
+  return {scaled(stored, *image), undisputed_spacing(*image, spacing)};
 }
 
 void write_nifti(const fs::path& path, const Array& values, const ladder::Reals& spacing,
-                 const fs::path& like) {
-  const Image image = like.empty() ? blank_image(values.shape(), spacing) : read_header(like).image;
+                 const std::vector<fs::path>& like) {
+  Image image = like.empty() ? blank_image(values.shape(), spacing) : read_header(like[0]).image;
+  for (const fs::path& other : like) {
+    if (!placement_of(*image).empty()) break;
+    if (Image placed = read_header(other).image; !placement_of(*placed).empty())
+      image = std::move(placed);
+  }
   image->datatype = DT_FLOAT32;
   image->nbyper = sizeof(float);
   image->scl_slope = 1;

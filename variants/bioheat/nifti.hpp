@@ -12,7 +12,7 @@ namespace bioheat {
 struct NiftiVolume {
   /// [nz, ny, nx], scaled as the header says.
   ladder::Array values;
-  /// In millimetres; 0 where the header gives none.
+  /// In millimetres; 0 where the header gives none, or two that disagree.
   ladder::Reals spacing;
 };
 
@@ -20,10 +20,10 @@ bool is_nifti(const std::filesystem::path& file);
 
 NiftiVolume read_nifti(const std::filesystem::path& file);
 
-/// Writes float32 `values` with the geometry of the file `like`, or with just `spacing` if that is
-/// empty.
+/// Writes float32 `values` with the geometry of the first file in `like` that states a position,
+/// else of the first, or with just `spacing` if there is none.
 void write_nifti(const std::filesystem::path& file, const ladder::Array& values,
-                 const ladder::Reals& spacing, const std::filesystem::path& like);
+                 const ladder::Reals& spacing, const std::vector<std::filesystem::path>& like);
 
 /// Throws unless the files agree on the spacing and, where they state one, on the position.
 void require_same_geometry(const std::vector<std::filesystem::path>& files);

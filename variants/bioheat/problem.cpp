@@ -21,6 +21,8 @@ using ladder::type_of;
 
 constexpr double kFinestSpacing = 1e-6, kCoarsestSpacing = 1e6;
 constexpr double kShareOfLimit = 0.9;
+constexpr double kTinyShareOfLimit = 0.02;
+constexpr std::int64_t kMostTinySteps = 10'000;
 
 void require_sound_grid(const Instance& instance) {
   const auto [nx, ny, nz] = instance.parameters.integers("grid");
@@ -29,8 +31,8 @@ void require_sound_grid(const Instance& instance) {
   }
   for (const double step : instance.parameters.reals("spacing")) {
     if (step >= kFinestSpacing && step <= kCoarsestSpacing) continue;
-    throw InputError(fmt::format("{} gives a spacing of {} mm: add --set spacing=X,Y,Z",
-                                 origin_of(instance, "labels"), step));
+    throw InputError(fmt::format("a spacing of {} mm is outside {} to {}: add --set spacing=X,Y,Z",
+                                 step, kFinestSpacing, kCoarsestSpacing));
   }
 }
 
@@ -41,14 +43,21 @@ void settle_dt(Instance& instance, const std::vector<std::string>& tissue_names)
     throw InputError(fmt::format("dt = {} s is unstable: the limit is {} s, set by tissue {}", dt,
                                  limit.seconds, tissue_names[limit.tissue]));
   }
+  if (dt > 0 && dt < kTinyShareOfLimit * limit.seconds && std::isfinite(limit.seconds) &&
+      instance.parameters.integer("steps") > kMostTinySteps) {
+    throw InputError(fmt::format(
+        "dt = {} s is so small that float32 would drop the increments of over {} steps: take "
+        "fewer steps of up to {:.3g} s",
+        dt, kMostTinySteps, kShareOfLimit * limit.seconds));
+  }
   // Where no heat flows any step is exact, and one second will do.
   const double automatic = std::isinf(limit.seconds) ? 1 : kShareOfLimit * limit.seconds;
   if (dt == 0) instance.parameters.set("dt", automatic);
 }
 
 void settle(Instance& instance) {
-  require_sound_grid(instance);
   settle_volumes(instance);
+  require_sound_grid(instance);
   settle_dt(instance, settle_tissues(instance));
 }
 

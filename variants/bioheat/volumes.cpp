@@ -25,12 +25,15 @@ std::vector<std::filesystem::path> nifti_files(const Instance& instance) {
   return files;
 }
 
-void require_finite(const Instance& instance, const std::string& name) {
+/// Far beyond any real temperature or power, and far below where float32 sums overflow.
+constexpr float kLargestValue = 1e20F;
+
+void require_in_range(const Instance& instance, const std::string& name) {
   const auto values = instance.inputs.at(name).view<const float>();
   std::int64_t first = values.size;
 #pragma omp parallel for reduction(min : first)
   for (std::int64_t i = 0; i < values.size; ++i) {
-    if (!std::isfinite(values[i])) first = std::min(first, i);
+    if (!(std::abs(values[i]) <= kLargestValue)) first = std::min(first, i);
   }
   if (first == values.size) return;
   throw InputError(fmt::format("{}: the {} at {} is {}", origin_of(instance, name), name,
@@ -49,16 +52,21 @@ Array read_volume(const std::filesystem::path& file, ladder::Parameters& found) 
 
 void write_volume(const std::filesystem::path& file, const Array& volume,
                   const Instance& instance) {
-  const std::vector<std::filesystem::path> files = nifti_files(instance);
-  write_nifti(file, volume, instance.parameters.reals("spacing"),
-              files.empty() ? std::filesystem::path() : files.front());
+  write_nifti(file, volume, instance.parameters.reals("spacing"), nifti_files(instance));
 }
 
 void settle_volumes(Instance& instance) {
-  require_same_geometry(nifti_files(instance));
+  const std::vector<std::filesystem::path> files = nifti_files(instance);
+  require_same_geometry(files);
+  const ladder::Reals spacing = instance.parameters.reals("spacing");
+  if (!files.empty() && std::ranges::min(spacing) == 0) {
+    throw InputError(
+        files.front().string() +
+        " gives no spacing, or one that its sform contradicts: add --set spacing=X,Y,Z");
+  }
   for (const std::string name : {"temperature", "source", "sink"}) {
     if (instance.inputs.contains(name)) {
-      require_finite(instance, name);
+      require_in_range(instance, name);
       continue;
     }
     const Array volume(ladder::type_of<float>, instance.inputs.at("labels").shape());

@@ -36,6 +36,10 @@ Array read_taps(const std::filesystem::path& file, ladder::Parameters&) {
 
 Array read_samples(const std::filesystem::path& file, ladder::Parameters&) {
   const bool raw = ladder::has_extension(file, ".cf32") || ladder::has_extension(file, ".complex");
+  if (!raw && !ladder::has_extension(file, ".npy")) {
+    throw ladder::InputError(file.string() +
+                             ": samples must be .npy, or raw I/Q as .cf32 or .complex");
+  }
   const Array samples = raw ? read_iq(file) : ladder::read_npy(file);
   return samples.shape().size() == 1 ? samples.reshaped({1, samples.size(), 1}) : samples;
 }

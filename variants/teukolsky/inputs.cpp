@@ -18,6 +18,9 @@ using ladder::InputError;
 using ladder::Instance;
 using std::numbers::pi;
 
+/// The source holds eighth powers of lengths, which must not overflow.
+constexpr double kLargestLength = 1e20;
+
 /// In the order of Particle's members.
 constexpr std::array<const char*, kOrbitColumns> kColumnNames = {
     "rp",    "tp",      "phip",    "drdt",   "d2rdt2",  "d3rdt3",
@@ -33,10 +36,11 @@ InputError bad_entry(const Instance& instance, const std::string& input, std::in
 
 void require_outside_horizon(const Instance& instance, const Constants<double>& given,
                              const std::string& input, std::int64_t index, double r) {
-  if (r > given.horizon() && r - given.M > given.half_gap() && std::isfinite(r)) return;
-  throw bad_entry(instance, input, index,
-                  fmt::format("the radius is {}, but must be finite and outside the horizon at {}",
-                              r, given.horizon()));
+  if (r > given.horizon() && r - given.M > given.half_gap() && r <= kLargestLength) return;
+  throw bad_entry(
+      instance, input, index,
+      fmt::format("the radius is {}, but must be outside the horizon at {}, and at most {}", r,
+                  given.horizon(), kLargestLength));
 }
 
 void require_valid_field_points(const Instance& instance) {
@@ -99,8 +103,9 @@ void require_valid_constants(const Instance& instance) {
   }
   for (const char* name : {"wr", "wt"}) {
     const double width = instance.parameters.real(name);
-    if (!(width > 0)) {
-      throw InputError(fmt::format("the width {} is {}, but must be above 0", name, width));
+    if (!(width >= 1 / kLargestLength && width <= kLargestLength)) {
+      throw InputError(fmt::format("the width {} is {}, but must be from {} to {}", name, width,
+                                   1 / kLargestLength, kLargestLength));
     }
   }
 }
