@@ -310,7 +310,7 @@ def test_google_benchmarks_compare_reads_our_files(planted, tmp_path):
     planted("run", *selectors, "--out", "old.json", status=1)
     rows = planted.rows(*selectors, "--budget", "0.005", status=1)
     assert rows["weigh/crawling/from_host"]["status"] == "skipped"
-    command = ["/usr/bin/python3", script, "--no-color", "benchmarks", "old.json", "run.json"]
+    command = [sys.executable, script, "--no-color", "benchmarks", "old.json", "run.json"]
     text = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     printed = {line.split()[0] for line in text.splitlines() if line.startswith("weigh/")}
     assert printed == {name for name, row in rows.items() if row["status"] == "ok"}
