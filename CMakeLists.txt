@@ -13,6 +13,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+# Ladder::kernels is a shared library of the same objects.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Studies.cmake)

@@ -33,6 +33,7 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_list();
     add_run();
+    add_survey();
     add_check();
     add_solve();
     add_inputs();
@@ -79,12 +80,16 @@ class CommandLine {
     repeated(command, "--in", options_.inputs, "NAME=FILE", "Take an input from a file");
   }
 
-  void add_case_options(CLI::App* command) {
-    repeated(command, "--case", options_.cases, "GLOB", "Select cases");
-    add_data_options(command);
+  void add_seed(CLI::App* command) {
     command->add_option("--seed", options_.seed, "Seed of the inputs and of the order of rounds")
         ->capture_default_str()
         ->transform(valid({.name = "seed", .value = 0, .minimum = 0}));
+  }
+
+  void add_case_options(CLI::App* command) {
+    repeated(command, "--case", options_.cases, "GLOB", "Select cases");
+    add_data_options(command);
+    add_seed(command);
   }
 
   void add_selectors(CLI::App* command) {
@@ -121,6 +126,21 @@ class CommandLine {
     add_selectors(command);
     repeated(command, "--sweep", options_.sweeps, "KEY=A:B:C", "Run each of a list of values");
     command->add_flag("--quick", options_.quick, "Only the smallest cases");
+    add_cache(command);
+    add_budget(command);
+    command->add_option("--out", options_.out, "The results file")->type_name("FILE");
+  }
+
+  void add_survey() {
+    CLI::App* command =
+        add("survey", "Time best beside its rivals on seeded shapes", survey_command);
+    command->add_option("problems", options_.problems, "Default: all");
+    repeated(command, "--variant", options_.variants, "GLOB", "Default: the contenders and peers");
+    repeated(command, "--set", options_.settings, "KEY=VALUE", "Hold a parameter or a knob fixed");
+    command->add_option("--shapes", options_.shapes, "How many for each problem")
+        ->capture_default_str()
+        ->transform(valid({.name = "shapes", .value = 0, .minimum = 1, .maximum = 10'000}));
+    add_seed(command);
     add_cache(command);
     add_budget(command);
     command->add_option("--out", options_.out, "The results file")->type_name("FILE");

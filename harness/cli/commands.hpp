@@ -39,11 +39,13 @@ struct Options {
   std::uint64_t seed = 1;
   std::string tool = "ncu";
   std::int64_t most_kernels = 12;
+  int shapes = 12;
   ReportOptions report;
 };
 
 int list_command(const Options& options);
 int run_command(const Options& options);
+int survey_command(const Options& options);
 int check_command(const Options& options);
 int solve_command(const Options& options);
 int inputs_command(const Options& options);

@@ -59,7 +59,7 @@ void record_peer(Row row, const std::filesystem::path& times_file, std::uint64_t
   }
 
   const bool adding = exists(results_file);
-  Results results = adding ? read_results(results_file) : Results{survey_machine()};
+  Results results = adding ? read_results(results_file) : Results{describe_machine()};
   Context& context = results.context;
   if (adding && std::tie(context.compiler, context.flags, context.cache, context.seed) !=
                     std::tie(setting.software, setting.method, setting.cache, seed)) {

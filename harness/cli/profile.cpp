@@ -21,7 +21,7 @@ int profile_command(const Options& options) {
   if (selection.entries.empty())
     throw InputError("Nsight profiles GPU variants, and none is selected");
   const std::string profiler = find_profiler(options.tool);
-  Results results{survey_machine()};
+  Results results{describe_machine()};
   if (!results.context.gpu) throw InputError("profiling needs a GPU, and this machine has none");
   results.context.seed = options.seed;
   results.context.cache = options.cache;

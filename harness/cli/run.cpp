@@ -15,7 +15,7 @@ int run_command(const Options& options) {
   if (!options.out.empty())
     require_safe_output(options.out, selections.front().points.front().request);
 
-  std::vector<Source> run = {{options.out, {survey_machine()}}};
+  std::vector<Source> run = {{options.out, {describe_machine()}}};
   Results& results = run.front().results;
   results.context.seed = options.seed;
   results.context.cache = options.cache;

@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 
+#include "core/instance.hpp"
 #include "core/shapes.hpp"
 #include "core/text.hpp"
+#include "ladder/lopsided.hpp"
 
 namespace ladder {
 namespace {
@@ -63,6 +66,26 @@ Parameters shape_from(const std::vector<const Parameter*>& sizes, Next next) {
   return shape;
 }
 
+Parameters default_survey_shape(const Problem& problem, Random& random, double size) {
+  constexpr double kSkew = 8;
+  const std::vector<const Parameter*> sizes = size_parameters(problem);
+  const Parameters usual =
+      with_settings(problem.parameters, to_settings(problem.cases.back().parameters));
+  std::vector<double> extents;
+  for (const Parameter* parameter : sizes) {
+    if (const auto* triple = std::get_if<Integers>(&usual.at(parameter->name))) {
+      extents.insert(extents.end(), triple->begin(), triple->end());
+    } else {
+      extents.push_back(usual.real(parameter->name));
+    }
+  }
+  if (extents.empty()) return {};
+  const double most = std::reduce(extents.begin(), extents.end(), 10.0, std::multiplies{});
+  const auto drawn =
+      lopsided(random, log_between(1, most, size), static_cast<int>(extents.size()), kSkew);
+  return shape_from(sizes, [next = drawn.begin()]() mutable { return *next++; });
+}
+
 }  // namespace
 
 void generate_uniform(const Problem& problem, Instance& instance) {
@@ -112,6 +135,18 @@ std::vector<Parameters> check_shapes(const Problem& problem, std::uint64_t seed)
     shapes.push_back(problem.random_shape ? problem.random_shape(random) : shape_from(sizes, [&] {
       return random.integer(1, longest);
     }));
+  }
+  return shapes;
+}
+
+std::vector<Parameters> survey_shapes(const Problem& problem, std::uint64_t seed, int count) {
+  std::vector<Parameters> shapes;
+  for (int i = 0; i < count; ++i) {
+    // One from each band of sizes, so that a dozen cover the range.
+    Random random(seed, i);
+    const double size = (i + random.uniform()) / count;
+    shapes.push_back(problem.survey_shape ? problem.survey_shape(random, size)
+                                          : default_survey_shape(problem, random, size));
   }
   return shapes;
 }

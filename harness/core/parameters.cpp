@@ -81,6 +81,20 @@ Value Parameter::parse(const std::string& text) const {
       value);
 }
 
+Parameter generator_choice(std::string name, std::string help, std::vector<std::string> choices) {
+  return {.name = std::move(name),
+          .value = choices.front(),
+          .help = std::move(help),
+          .choices = std::move(choices),
+          .generator_only = true};
+}
+
+Parameters Parameters::with(const Parameters& more) const {
+  Parameters both = *this;
+  for (const auto& [name, value] : more) both.set(name, value);
+  return both;
+}
+
 const Value& Parameters::at(const std::string& name) const {
   if (const auto found = values_.find(name); found != values_.end()) return found->second;
   std::vector<std::string> names;

@@ -36,17 +36,6 @@ std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
 
-Card describe_card() {
-  cudaDeviceProp properties;
-  check(cudaGetDeviceProperties(&properties, 0));
-  return {.name = properties.name,
-          .capability = 10 * properties.major + properties.minor,
-          .multiprocessors = properties.multiProcessorCount,
-          .l2_bytes = static_cast<std::size_t>(properties.l2CacheSize),
-          .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
-          .memory_bytes = properties.totalGlobalMem};
-}
-
 class CudaGpu : public Gpu {
  public:
   Bytes allocate(std::size_t bytes) override {
@@ -135,7 +124,7 @@ class CudaGpu : public Gpu {
     return *sensors_;
   }
 
-  Card card_ = describe_card();
+  Card card_ = current_card();
   /// Blocking, so that a variant that uses the default stream is still ordered after the uploads.
   OwnedStream stream_ = make_stream(cudaStreamDefault);
   /// For the harness's own work, which must not wait for a variant's.

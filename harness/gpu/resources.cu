@@ -13,6 +13,19 @@ void check(cudaError_t status, const char* file, int line) {
                            std::to_string(line) + ")");
 }
 
+Card current_card() {
+  int device = 0;
+  check(cudaGetDevice(&device));
+  cudaDeviceProp properties;
+  check(cudaGetDeviceProperties(&properties, device));
+  return {.name = properties.name,
+          .capability = 10 * properties.major + properties.minor,
+          .multiprocessors = properties.multiProcessorCount,
+          .l2_bytes = static_cast<std::size_t>(properties.l2CacheSize),
+          .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
+          .memory_bytes = properties.totalGlobalMem};
+}
+
 unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {
   const std::int64_t blocks = std::max<std::int64_t>(1, ceil_div(items, items_per_block));
   if (blocks > INT32_MAX) {

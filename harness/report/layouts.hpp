@@ -21,6 +21,11 @@ std::vector<Table> matrix_tables(const std::vector<Ladder>& ladders, Across acro
 std::vector<Table> counter_tables(const std::vector<Source>& sources,
                                   const std::vector<Ladder>& ladders);
 
+/// For each problem, `best` beside its fastest rivals on every shape; then a summary.
+std::vector<Table> survey_tables(const std::vector<Ladder>& ladders);
+/// That summary, and only the shapes on which `best` does worst.
+std::vector<Table> worst_shape_tables(const std::vector<Ladder>& ladders);
+
 /// What a reader must know about a step besides its figures.
 std::vector<std::string> remarks_on(const Step& step);
 

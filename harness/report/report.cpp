@@ -13,6 +13,8 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
   if (layout == "cases") return matrix_tables(ladders, Across::cases);
   if (layout == "sweeps") return matrix_tables(ladders, Across::sweeps);
   if (layout == "cards") return matrix_tables(ladders, Across::cards);
+  if (layout == "survey") return survey_tables(ladders);
+  if (layout == "worst") return worst_shape_tables(ladders);
   std::vector<Table> tables;
   if (layout == "ladder") {
     for (const Ladder& ladder : ladders) tables.push_back(ladder_table(ladder));

@@ -11,6 +11,8 @@
 namespace ladder {
 
 inline constexpr int kSchema = 1;
+/// The variant that picks among the others.
+inline const std::string kBest = "best";
 /// How the reason of a row starts when it was skipped for lack of a GPU.
 inline const std::string kNoGpu = "no GPU: ";
 

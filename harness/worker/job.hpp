@@ -23,12 +23,14 @@ struct Entry {
 
 enum class Task {
   /// Describe the machine and measure its ceilings.
-  survey,
+  describe,
   check,
   /// Check once, without the guard bands, which would hide reads out of bounds from a sanitizer.
   sanitize,
   /// Check, time and check again.
   time,
+  /// Likewise on the wall clock alone, and only the entries that come near the fastest.
+  survey,
   /// Warm up, then launch once inside the NVTX range.
   profile,
 };

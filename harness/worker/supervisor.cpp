@@ -169,12 +169,12 @@ Outcome supervise(Job job, const Supervision& supervision) {
   return Supervisor(std::move(job), supervision).run();
 }
 
-Context survey_machine() {
+Context describe_machine() {
   const Supervision plain;
-  Supervisor supervisor({.task = Task::survey}, plain);
+  Supervisor supervisor({.task = Task::describe}, plain);
   const Outcome outcome = supervisor.run();
   if (!supervisor.context()) {
-    throw WorkerFailed("the worker that surveys the machine " + outcome.wrapper_ending);
+    throw WorkerFailed("the worker that describes the machine " + outcome.wrapper_ending);
   }
   return *supervisor.context();
 }

@@ -38,6 +38,6 @@ struct Outcome {
 Outcome supervise(Job job, const Supervision& supervision = {});
 
 /// The machine and its ceilings. The seed and the cache mode are left to fill in.
-Context survey_machine();
+Context describe_machine();
 
 }  // namespace ladder

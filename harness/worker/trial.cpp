@@ -18,6 +18,8 @@ namespace {
 constexpr double kJudgingSeconds = 0.05;
 
 constexpr int kPaceLaunches = 3;
+/// A survey does not time a variant that is this many times slower than another of ours.
+constexpr double kOutclassed = 3;
 /// A turn is contended if threads waited for a core for this much of it.
 constexpr double kContendedShare = 0.1;
 
@@ -52,16 +54,22 @@ Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu&
 
 void Trial::run() {
   channel_.stage("preparing");
-  for (Contestant& contestant : contestants_) prepare(contestant);
+  for (Contestant& contestant : contestants_) {
+    prepare(contestant);
+    if (job_.task == Task::survey && contestant.runner) screen(contestant);
+  }
   if (job_.task == Task::profile) {
     for (const Contestant* contestant : active()) profile(*contestant);
   } else if (!active().empty()) {
     channel_.stage("checking");
     compute_answers();
-    for (Contestant* contestant : active()) check(*contestant, "");
+    for (Contestant* contestant : active()) {
+      if (job_.task != Task::survey) check(*contestant, "");
+    }
+    Random random(stage_.instance().seed);
+    if (job_.task == Task::time || job_.task == Task::survey) time_on_wall(random);
     if (job_.task == Task::time) {
-      Random random(stage_.instance().seed);
-      time_on_host(random);
+      time_from_host(random);
       time_on_device(random);
     }
     if (job_.task != Task::sanitize) check_on_changed_inputs();
@@ -97,7 +105,8 @@ void Trial::retire(Contestant& contestant, Status status, std::string reason) {
 void Trial::prepare(Contestant& contestant) {
   Row& row = contestant.row;
   const auto history = job_.history.find(contestant.entry->label());
-  if (history != job_.history.end() &&
+  const bool is_surveyed = job_.task == Task::survey && contestant.entry->variant == kBest;
+  if (!is_surveyed && history != job_.history.end() &&
       predict_seconds(history->second, contestant.cost) > job_.budget_seconds) {
     return retire(contestant, Status::skipped,
                   fmt::format("{}{} s budget", kOverBudget, job_.budget_seconds));
@@ -176,6 +185,31 @@ void Trial::take_pace(Contestant& contestant) {
   contestant.fastest_us = std::min(contestant.fastest_us, std::ranges::min(samples));
 }
 
+void Trial::screen(Contestant& newcomer) {
+  compute_answers();
+  check(newcomer, "");
+  if (!newcomer.runner) return;
+  take_pace(newcomer);
+  channel_.pace(*newcomer.entry, {newcomer.cost, newcomer.fastest_us});
+
+  const auto is_ours = [](const Contestant* c) { return c->variant->info.kind == Kind::step; };
+  for (Contestant* one : active()) {
+    for (const Contestant* other : active()) {
+      if (one->variant == other->variant && one->fastest_us > other->fastest_us) {
+        retire(*one, Status::skipped, "another of its settings is faster");
+        break;
+      }
+      if (is_ours(one) && is_ours(other) && one->entry->variant != kBest &&
+          one->fastest_us > kOutclassed * other->fastest_us) {
+        retire(*one, Status::skipped,
+               fmt::format("it takes over {} times as long as {}", kOutclassed,
+                           other->entry->label()));
+        break;
+      }
+    }
+  }
+}
+
 Series Trial::series(Contestant& contestant, const char* clock, Sampler sampler) {
   const auto sample = [this, &contestant, sampler = std::move(sampler)](int count) {
     // Its series on another clock may have found it wrong.
@@ -205,7 +239,7 @@ Series Trial::series(Contestant& contestant, const char* clock, Sampler sampler)
           contestant.fastest_us >= kSlowMicroseconds};
 }
 
-void Trial::time_on_host(Random& random) {
+void Trial::time_on_wall(Random& random) {
   channel_.stage("timing, wall clock");
   std::vector<Contestant*> timed = active();
   std::vector<Series> all;
@@ -217,25 +251,29 @@ void Trial::time_on_host(Random& random) {
   }
   std::vector<std::optional<Timing>> timings = run_rounds(all, random);
   for (std::size_t i = 0; i < timed.size(); ++i) {
-    timed[i]->row.wall_us = timed[i]->row.total_us = timings[i];
+    timed[i]->row.wall_us = timings[i];
     if (timings[i]) {
       timed[i]->fastest_us = timings[i]->median;
     } else if (timed[i]->runner) {
       retire(*timed[i], Status::failed, "its rounds gave no wall time");
     }
   }
+}
 
-  // For the others, the wall clock already runs from host memory to host memory.
+void Trial::time_from_host(Random& random) {
   channel_.stage("timing, total clock");
-  timed = active();
+  std::vector<Contestant*> timed = active();
+  // For those that work on host memory, the wall clock already runs from there to there.
+  for (Contestant* c : timed) c->row.total_us = c->row.wall_us;
   std::erase_if(timed, [](const Contestant* c) { return c->runner->traits.place != Place::gpu; });
-  all.clear();
+  std::vector<Series> all;
+  all.reserve(timed.size());
   for (Contestant* c : timed) {
     all.push_back(series(*c, "total", [this, c](int n) {
       return time_total(*c->runner, cache_, n, problem_, stage_);
     }));
   }
-  timings = run_rounds(all, random);
+  const std::vector<std::optional<Timing>> timings = run_rounds(all, random);
   for (std::size_t i = 0; i < timed.size(); ++i) timed[i]->row.total_us = timings[i];
 }
 

@@ -41,10 +41,13 @@ class Trial {
   void compute_answers();
   void check_on_changed_inputs();
   void take_pace(Contestant& contestant);
+  /// Checks a newly prepared entry, and retires those that cannot win, which frees their memory.
+  void screen(Contestant& newcomer);
   bool accept(Contestant& contestant, const Comparison& comparison, const char* context);
   void retire(Contestant& contestant, Status status, std::string reason);
   Series series(Contestant& contestant, const char* clock, Sampler sampler);
-  void time_on_host(Random& random);
+  void time_on_wall(Random& random);
+  void time_from_host(Random& random);
   void time_on_device(Random& random);
   void profile(const Contestant& contestant);
   std::vector<Contestant*> active();

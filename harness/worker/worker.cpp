@@ -19,7 +19,7 @@ std::string cpu_name() {
   return "unknown CPU";
 }
 
-Context survey(LazyGpu& lazy_gpu) {
+Context describe(LazyGpu& lazy_gpu) {
   Context context{.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr))),
                   .commit = kBuildInfo.commit,
                   .dirty = kBuildInfo.dirty,
@@ -38,7 +38,7 @@ Context survey(LazyGpu& lazy_gpu) {
 }
 
 void work(const Job& job, LazyGpu& gpu, const Channel& channel) {
-  if (job.task == Task::survey) return channel.context(survey(gpu));
+  if (job.task == Task::describe) return channel.context(describe(gpu));
   for (const Request& request : job.requests) {
     channel.stage("making inputs");
     std::optional<Instance> instance;

@@ -27,7 +27,8 @@ namespace {
 const AddVariant variant({.name = "graph",
                           .parent = "fused_hottest",
                           .change = "the steps replayed as a graph",
-                          .techniques = {"host_loop"}},
+                          .techniques = {"host_loop"},
+                          .contender = true},
                          graph_of_steps);
 
 }  // namespace

@@ -35,7 +35,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "kernel_loop",
                           .parent = "graph",
                           .change = "the steps looped in one kernel, with a grid barrier",
-                          .techniques = {"kernel_loop"}},
+                          .techniques = {"kernel_loop"},
+                          .contender = true},
                          prepare);
 
 }  // namespace

@@ -182,7 +182,8 @@ Tiling bricks_of(const Grid& grid) { return {grid, {kSide, kSide, kHeight}}; }
 const AddVariant variant({.name = "resident_bricks",
                           .parent = "kernel_loop",
                           .change = "the body stays in registers; blocks trade faces",
-                          .techniques = {"kernel_loop", "on_chip"}},
+                          .techniques = {"kernel_loop", "on_chip"},
+                          .contender = true},
                          resident_bricks);
 
 }  // namespace

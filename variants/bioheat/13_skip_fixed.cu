@@ -11,7 +11,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 
 const AddVariant variant({.name = "skip_fixed",
                           .parent = "fused_steps",
-                          .change = "planes of a tile that are all fixed are left out"},
+                          .change = "planes of a tile that are all fixed are left out",
+                          .contender = true},
                          prepare);
 
 }  // namespace

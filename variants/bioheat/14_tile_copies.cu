@@ -12,7 +12,8 @@ using Passes = fused::Passes<fused::TileCopies>;
 const AddVariant variant({.name = "tile_copies",
                           .parent = "skip_fixed",
                           .change = "tiles copied by the tensor memory accelerator",
-                          .techniques = {"on_chip"}},
+                          .techniques = {"on_chip"},
+                          .contender = true},
                          tile_copies);
 
 }  // namespace

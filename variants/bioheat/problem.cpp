@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "ladder/lopsided.hpp"
 #include "variants/bioheat/answers.hpp"
 #include "variants/bioheat/bioheat.hpp"
 #include "variants/bioheat/generate.hpp"
@@ -67,11 +68,8 @@ ladder::Work work(const Instance& instance) {
           .unit = "update"};
 }
 
-Parameters shape(Integers grid, std::int64_t steps, const char* body, Parameters more = {}) {
-  more.set("grid", grid);
-  more.set("steps", steps);
-  more.set("body", body);
-  return more;
+Parameters shape(Integers grid, std::int64_t steps, const char* body, const Parameters& more = {}) {
+  return more.with({{"grid", grid}, {"steps", steps}, {"body", body}});
 }
 
 std::vector<Parameters> awkward_shapes() {
@@ -106,6 +104,16 @@ ladder::Input optional_volume(const char* name) {
           .read = read_volume};
 }
 
+Parameters survey_shape(ladder::Random& random, double size) {
+  constexpr std::array kBodies = {"shells", "head", "noise"};
+  const double voxels = ladder::log_between(1e2, 1.7e8, size);
+  const auto sides = ladder::lopsided(random, voxels, 3, 8);
+  // The reference takes about a second for this many updates.
+  constexpr double kMostUpdates = 2e9;
+  const double steps = random.log_uniform(4, std::min(1e3, kMostUpdates / voxels));
+  return shape({sides[0], sides[1], sides[2]}, std::llround(steps), kBodies[random.integer(0, 2)]);
+}
+
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "Pennes' bioheat equation in a body of many tissues",
@@ -127,16 +135,11 @@ const ladder::AddProblem problem({
                     .maximum = 1e9},
                    {.name = "steps", .value = 100, .help = "time steps", .minimum = 0},
                    {.name = "blood", .value = 37.0, .help = "its °C", .minimum = 0, .maximum = 100},
-                   {.name = "body",
-                    .value = "shells",
-                    .help = "how the media lie",
-                    .choices = {"shells", "head", "noise"},
-                    .generator_only = true},
-                   {.name = "start",
-                    .value = "warm",
-                    .help = "a chilled body is hottest partway through the run",
-                    .choices = {"warm", "chilled"},
-                    .generator_only = true}},
+                   ladder::generator_choice("body", "how the media lie",
+                                            {"shells", "head", "noise"}),
+                   ladder::generator_choice("start",
+                                            "a chilled body is hottest partway through the run",
+                                            {"warm", "chilled"})},
     .inputs = {{.name = "labels",
                 .types = {type_of<std::uint8_t>, type_of<std::int32_t>},
                 .shape = kVolume,
@@ -168,6 +171,7 @@ const ladder::AddProblem problem({
     .work = work,
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
+    .survey_shape = survey_shape,
 });
 
 }  // namespace

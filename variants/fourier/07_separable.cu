@@ -69,6 +69,7 @@ const AddVariant variant({.name = "separable",
                           .parent = "shared_tile",
                           .change = "terms are products of a factor per axis",
                           .techniques = {"on_chip"},
+                          .contender = true,
                           .flops = flops,
                           .cost = count_terms},
                          prepare);

@@ -48,6 +48,7 @@ __global__ void __launch_bounds__(kBlock)
 const AddVariant variant({.name = "nufft_atomics",
                           .parent = "separable",
                           .change = "spread with atomics, then cuFFT, in double",
+                          .contender = true,
                           .cost = exact_cost},
                          nufft_atomics);
 

@@ -19,6 +19,7 @@ const AddVariant variant({.name = "tensor_scatter",
                           .parent = "nufft_atomics",
                           .change = "sorted atoms are summed on tensor cores",
                           .techniques = {"on_chip"},
+                          .contender = true,
                           .cost = exact_cost},
                          prepare);
 

@@ -14,6 +14,7 @@ const AddVariant variant({.name = "pruned_fft",
                           .parent = "tensor_gather",
                           .change = "FFT passes keep only the wanted frequencies",
                           .techniques = {"coalesced", "on_chip"},
+                          .contender = true,
                           .cost = exact_cost},
                          prepare);
 

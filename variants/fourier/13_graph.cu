@@ -12,6 +12,7 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "graph",
                           .parent = "staged_sort",
                           .change = "the kernels are replayed as one graph",
+                          .contender = true,
                           .cost = exact_cost},
                          prepare);
 

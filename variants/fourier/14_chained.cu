@@ -12,6 +12,7 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "chained",
                           .parent = "graph",
                           .change = "each kernel is launched before the last ends",
+                          .contender = true,
                           .cost = exact_cost},
                          prepare);
 

@@ -135,6 +135,19 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   return launcher.noting(note.str());
 }
 
+/// Each method at both upsamplings, from a tolerance that barely passes at 1e-4 to a safe one.
+std::vector<ladder::Parameters> tunings() {
+  constexpr std::pair<double, double> kAccuracies[] = {
+      {1.25, 1e-4}, {1.25, 2e-5}, {2, 2e-4}, {2, 2e-5}};
+  std::vector<ladder::Parameters> settings;
+  for (const int method : {3, 2, 1}) {
+    for (const auto& [upsampling, epsilon] : kAccuracies) {
+      settings.push_back({{"method", method}, {"upsampling", upsampling}, {"epsilon", epsilon}});
+    }
+  }
+  return settings;
+}
+
 const AddVariant variant(
     {.name = "cufinufft",
      .change = "cuFINUFFT at its fastest setting that passes",
@@ -146,7 +159,8 @@ const AddVariant variant(
                 .maximum = 3},
                {.name = "upsampling", .value = 2.0, .help = "its upsampfac: 1.25 or 2"},
                {.name = "epsilon", .value = 1e-5, .help = "its tolerance", .minimum = 0}},
-     .cost = exact_cost},
+     .cost = exact_cost,
+     .tunings = tunings()},
     prepare);
 
 }  // namespace

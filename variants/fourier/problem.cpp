@@ -3,6 +3,7 @@
 
 #include <cfloat>
 
+#include "ladder/lopsided.hpp"
 #include "variants/fourier/atom_files.hpp"
 #include "variants/fourier/check.hpp"
 #include "variants/fourier/fourier.hpp"
@@ -11,6 +12,7 @@
 namespace fourier {
 namespace {
 
+using ladder::generator_choice;
 using ladder::InputError;
 using ladder::Instance;
 using ladder::Integers;
@@ -22,12 +24,6 @@ constexpr double kMaxSide = 1 << 24;
 /// The sums are rounded to float32.
 constexpr double kTightestTolerance = 1e-7;
 
-[[noreturn]] void refuse(const Instance& instance, const std::string& input,
-                         const std::string& why) {
-  const auto file = instance.files.find(input);
-  throw InputError((file == instance.files.end() ? input : file->second.string()) + ": " + why);
-}
-
 void settle_points(const Instance& instance, const Args& args) {
   Triple<double> largest_k{};
   for (int axis = 0; axis < kAxes; ++axis) {
@@ -37,9 +33,9 @@ void settle_points(const Instance& instance, const Args& args) {
     for (int axis = 0; axis < kAxes; ++axis) {
       const double r = args.position(atom, axis);
       if (std::isfinite(r * largest_k[axis])) continue;
-      refuse(instance, "points",
-             fmt::format("atom {} (from 0) has {} = {}, so its phase is not finite", atom,
-                         "xyz"[axis], r));
+      throw instance.error_in(
+          "points", fmt::format("atom {} (from 0) has {} = {}, so its phase is not finite", atom,
+                                "xyz"[axis], r));
     }
   }
 }
@@ -51,16 +47,18 @@ void settle_weights(const Instance& instance, const Args& args) {
   for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
     const double weight = args.weights[atom];
     if (!std::isfinite(weight)) {
-      refuse(instance, "weights", fmt::format("atom {} (from 0) has the weight {}", atom, weight));
+      throw instance.error_in("weights",
+                              fmt::format("atom {} (from 0) has the weight {}", atom, weight));
     }
     sum += std::abs(weight);
     heaviest = std::max(heaviest, std::abs(weight));
   }
   if (sum < FLT_MAX / 2 && (heaviest == 0 || heaviest > kLightest)) return;
-  refuse(instance, "weights",
-         fmt::format(
-             "the sums could reach {:.3g}, which float32 cannot hold in full; rescale the weights",
-             sum));
+  throw instance.error_in(
+      "weights",
+      fmt::format(
+          "the sums could reach {:.3g}, which float32 cannot hold in full; rescale the weights",
+          sum));
 }
 
 void settle(Instance& instance) {
@@ -88,10 +86,8 @@ Parameters shape(std::int64_t n, const Integers& grid, const Parameters& more = 
   for (int axis = 0; axis < kAxes; ++axis) {
     kmin[axis] = kFirstInWindows[axis] * static_cast<double>(grid[axis]) * step;
   }
-  Parameters parameters = {
-      {"n", n}, {"grid", grid}, {"kmin", kmin}, {"kstep", Reals{step, step, step}}};
-  for (const auto& [name, value] : more) parameters.set(name, value);
-  return parameters;
+  return Parameters{{"n", n}, {"grid", grid}, {"kmin", kmin}, {"kstep", Reals{step, step, step}}}
+      .with(more);
 }
 
 std::vector<ladder::Case> cases() {
@@ -141,13 +137,12 @@ Parameters random_shape(ladder::Random& random) {
        {"tolerance", std::pow(10, random.uniform(-5, -2))}});
 }
 
-ladder::Parameter generator_choice(const char* name, const char* help,
-                                   const std::vector<std::string>& choices) {
-  return {.name = name,
-          .value = choices.front(),
-          .help = help,
-          .choices = choices,
-          .generator_only = true};
+Parameters survey_shape(ladder::Random& random, double size) {
+  // Either may be the large one: few atoms on a fine grid, or many on a coarse one.
+  double atoms = ladder::log_between(1e2, 3e7, size), sums = random.log_uniform(10, atoms);
+  if (random.integer(0, 1) == 0) std::swap(atoms, sums);
+  const auto sides = ladder::lopsided(random, sums, kAxes, 8);
+  return shape(std::llround(atoms), {sides[0], sides[1], sides[2]});
 }
 
 const ladder::AddProblem problem({
@@ -195,6 +190,7 @@ const ladder::AddProblem problem({
     .work = work,
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
+    .survey_shape = survey_shape,
 });
 
 }  // namespace

@@ -33,6 +33,7 @@ const AddVariant variant({.name = "gather",
                           .parent = "atomics",
                           .change = "a thread per output, stored once and coalesced",
                           .techniques = {"coalesced"},
+                          .contender = true,
                           .flops = direct_flops},
                          launch);
 

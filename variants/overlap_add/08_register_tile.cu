@@ -13,6 +13,7 @@ const AddVariant variant({.name = "register_tile",
                           .parent = "shared_tile",
                           .change = "a thread keeps nine frames in registers",
                           .techniques = {"on_chip"},
+                          .contender = true,
                           .flops = direct_flops},
                          prepare_tiles<kFrames>);
 

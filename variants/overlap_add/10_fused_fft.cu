@@ -38,6 +38,7 @@ const AddVariant variant({.name = "fused_fft",
                           .parent = "register_tile",
                           .change = "overlap-save in one kernel, with the FFTs on chip",
                           .techniques = {"on_chip"},
+                          .contender = true,
                           .flops = fft_flops},
                          prepare);
 

@@ -55,6 +55,7 @@ const AddVariant variant({.name = "kept_spectra",
                           .parent = "fused_fft",
                           .change = "a block keeps its input spectra for all channels",
                           .techniques = {"on_chip", "kernel_loop"},
+                          .contender = true,
                           .flops = fft_flops},
                          prepare);
 

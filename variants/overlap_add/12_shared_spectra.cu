@@ -24,6 +24,7 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) { return shared_spect
 const AddVariant variant({.name = "shared_spectra",
                           .parent = "fused_fft",
                           .change = "inputs transformed once, for all channels",
+                          .contender = true,
                           .flops = fft_flops},
                          prepare);
 

@@ -88,6 +88,7 @@ const AddVariant variant({.name = "resident_filters",
                           .parent = "shared_spectra",
                           .change = "filters stay on chip while a block loops over tiles",
                           .techniques = {"on_chip", "kernel_loop"},
+                          .contender = true,
                           .flops = fft_flops},
                          prepare);
 

@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "ladder/lopsided.hpp"
 #include "reference/overlap_add.hpp"
 #include "variants/overlap_add/cpu_filter.hpp"
 #include "variants/overlap_add/files.hpp"
@@ -169,6 +170,20 @@ ladder::Parameter positive(const char* name, std::int64_t value, const char* hel
   return {.name = name, .value = value, .help = help, .minimum = 1};
 }
 
+Parameters survey_shape(ladder::Random& random, double size) {
+  const auto draw = [&](double low, double high) {
+    return std::llround(random.log_uniform(low, high));
+  };
+  const std::int64_t sources = draw(1, 32), channels = draw(1, 32), hop = draw(1, 32);
+  const std::int64_t sets = sources % 2 == 0 ? random.integer(1, 2) : 1;
+  const std::int64_t taps = draw(4, 4096), z_step = random.integer(0, 3) == 0 ? draw(2, 8) : 1;
+  // The values that are read or written, which is what takes the time in a long signal.
+  const double values = ladder::log_between(1e2, 2e8, size);
+  const auto samples =
+      1 + std::llround(values / static_cast<double>(sources * z_step + channels * hop));
+  return shape(sets, sources / sets, channels, taps, samples * z_step, hop, z_step);
+}
+
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "complex multiply-accumulate with overlapping outputs: a bank of filters",
@@ -203,6 +218,7 @@ const ladder::AddProblem problem({
     .work = work,
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
+    .survey_shape = survey_shape,
 });
 
 }  // namespace

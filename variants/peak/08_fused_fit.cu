@@ -26,7 +26,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
 const AddVariant variant({.name = "fused_fit",
                           .parent = "warp_reduction",
                           .change = "the searching warp does the fit",
-                          .techniques = {"fusion"}},
+                          .techniques = {"fusion"},
+                          .contender = true},
                          prepare);
 
 }  // namespace

@@ -28,7 +28,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
 const AddVariant variant({.name = "wide_loads",
                           .parent = "fused_fit",
                           .change = "eight 16-byte loads in flight per lane",
-                          .techniques = {"coalesced", "on_chip"}},
+                          .techniques = {"coalesced", "on_chip"},
+                          .contender = true},
                          prepare);
 
 }  // namespace

@@ -73,7 +73,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
 const AddVariant variant({.name = "streamed_tiles",
                           .parent = "lane_groups",
                           .change = "planes stream through shared memory",
-                          .techniques = {"on_chip"}},
+                          .techniques = {"on_chip"},
+                          .contender = true},
                          prepare);
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "ladder/files.hpp"
+#include "ladder/lopsided.hpp"
 #include "reference/peak.hpp"
 #include "variants/peak/generate.hpp"
 #include "variants/peak/peak.hpp"
@@ -110,11 +111,7 @@ void write_csv(const std::filesystem::path& file, const Array& peaks, const Inst
 }
 
 Parameters shape(std::int64_t n, std::int64_t h, std::int64_t w, const Parameters& more = {}) {
-  Parameters parameters = more;
-  parameters.set("n", n);
-  parameters.set("h", h);
-  parameters.set("w", w);
-  return parameters;
+  return more.with({{"n", n}, {"h", h}, {"w", w}});
 }
 
 std::vector<Parameters> awkward_shapes() {
@@ -143,6 +140,13 @@ Parameters random_shape(ladder::Random& random) {
                 {"values", random.integer(0, 1) == 0 ? "plain" : "extreme"}});
 }
 
+Parameters survey_shape(ladder::Random& random, double size) {
+  const double pixels = ladder::log_between(1e3, 2.7e9, size);
+  const double plane = random.log_uniform(9, std::min(pixels, 1e8));
+  const auto sides = ladder::lopsided(random, plane, 2, 8);
+  return shape(std::llround(pixels / plane), sides[0], sides[1]);
+}
+
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "sub-pixel maximum of many correlation planes",
@@ -153,16 +157,11 @@ const ladder::AddProblem problem({
                     .value = "parabolic",
                     .help = "the curve through three values",
                     .choices = {"parabolic", "gaussian"}},
-                   {.name = "maxima",
-                    .value = "searched",
-                    .help = "whether to generate `index`",
-                    .choices = {"searched", "given"},
-                    .generator_only = true},
-                   {.name = "values",
-                    .value = "plain",
-                    .help = "whether to mix in NaN, infinities, zeros and huge values",
-                    .choices = {"plain", "extreme"},
-                    .generator_only = true}},
+                   ladder::generator_choice("maxima", "whether to generate `index`",
+                                            {"searched", "given"}),
+                   ladder::generator_choice(
+                       "values", "whether to mix in NaN, infinities, zeros and huge values",
+                       {"plain", "extreme"})},
     .inputs =
         {{.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}},
          {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}},
@@ -186,6 +185,7 @@ const ladder::AddProblem problem({
     .work = work,
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
+    .survey_shape = survey_shape,
 });
 
 }  // namespace

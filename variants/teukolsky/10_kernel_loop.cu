@@ -14,7 +14,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "kernel_loop",
                           .parent = "host_loop",
                           .change = "one launch; blocks loop over angles and radii",
-                          .techniques = {"kernel_loop"}},
+                          .techniques = {"kernel_loop"},
+                          .contender = true},
                          prepare);
 
 }  // namespace

@@ -15,7 +15,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
 const AddVariant variant({.name = "separable",
                           .parent = "kernel_loop",
                           .change = "tables of the coefficients and F; shared Gaussians",
-                          .techniques = {"on_chip"}},
+                          .techniques = {"on_chip"},
+                          .contender = true},
                          prepare);
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ladder/lopsided.hpp"
 #include "reference/teukolsky.hpp"
 #include "variants/teukolsky/generate.hpp"
 #include "variants/teukolsky/inputs.hpp"
@@ -86,12 +87,9 @@ ladder::Work work(const Instance& instance) {
           .bytes_read = (steps * kOrbitColumns + nth + nr) * sizeof(double)};
 }
 
-Parameters shape(std::int64_t steps, std::int64_t nth, std::int64_t nr, Parameters more = {}) {
-  more.set("steps", steps);
-  more.set("nth", nth);
-  more.set("nr", nr);
-  if (!more.contains("grid")) more.set("grid", nr);
-  return more;
+Parameters shape(std::int64_t steps, std::int64_t nth, std::int64_t nr,
+                 const Parameters& more = {}) {
+  return Parameters{{"steps", steps}, {"nth", nth}, {"nr", nr}, {"grid", nr}}.with(more);
 }
 
 /// Few rows, since half the ladder makes a call for each.
@@ -138,6 +136,13 @@ ladder::Input axis(const std::string& name, const std::string& length, bool fixe
           .read = [name](const auto& file, Parameters&) { return read_axis(file, name); }};
 }
 
+Parameters survey_shape(ladder::Random& random, double size) {
+  const double points = ladder::log_between(1e2, 3e8, size);
+  const double steps = std::round(random.log_uniform(1, std::min(points / 10, 1e5)));
+  const auto sides = ladder::lopsided(random, points / steps, 2, 16);
+  return shape(std::llround(steps), sides[0], sides[1]);
+}
+
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "source term of a particle orbiting a black hole, in double precision",
@@ -164,6 +169,7 @@ const ladder::AddProblem problem({
     .work = work,
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
+    .survey_shape = survey_shape,
 });
 
 }  // namespace

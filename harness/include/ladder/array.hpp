@@ -60,6 +60,11 @@ class Array {
     return flat.reshaped(std::move(shape));
   }
 
+  /// An array on memory that someone else allocated. `data` may own it, or only point to it.
+  static Array over(Type type, Shape shape, std::shared_ptr<std::byte> data) {
+    return Array(type, element_count(shape), std::move(data)).reshaped(std::move(shape));
+  }
+
   Type type() const { return type_; }
   const Shape& shape() const { return shape_; }
   std::int64_t size() const { return size_; }

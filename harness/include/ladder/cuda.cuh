@@ -20,6 +20,18 @@ inline constexpr unsigned kFullWarp = 0xffffffff;
 /// Throws if a call failed. Ladder itself checks for launch errors after each launch.
 void check(cudaError_t status, const char* file = __builtin_FILE(), int line = __builtin_LINE());
 
+/// The card that this thread's CUDA calls go to.
+Card current_card();
+
+/// The architecture that `kernel` was compiled for, as 90 for sm_90. A card can run older code than
+/// its own, in which newer instructions are compiled out.
+template <class Kernel>
+int compiled_capability(Kernel* kernel) {
+  cudaFuncAttributes attributes;
+  check(cudaFuncGetAttributes(&attributes, kernel));
+  return attributes.ptxVersion;
+}
+
 /// The blocks that cover `items`, and at least one. Throws Unsupported past the grid's limit.
 unsigned blocks_for(std::int64_t items, std::int64_t items_per_block);
 

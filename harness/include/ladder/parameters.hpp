@@ -35,6 +35,9 @@ struct Parameter {
   Value parse(const std::string& text) const;
 };
 
+/// A parameter that picks how inputs are generated. The first choice is the default.
+Parameter generator_choice(std::string name, std::string help, std::vector<std::string> choices);
+
 /// Values by name. The getters throw InputError for an unknown name or another type.
 class Parameters {
  public:
@@ -50,6 +53,8 @@ class Parameters {
   const Value& at(const std::string& name) const;
   bool contains(const std::string& name) const { return values_.count(name) > 0; }
   void set(const std::string& name, Value value) { values_[name] = std::move(value); }
+  /// These values, overridden by those of `more`.
+  Parameters with(const Parameters& more) const;
   auto begin() const { return values_.begin(); }
   auto end() const { return values_.end(); }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "ladder/array.hpp"
+#include "ladder/errors.hpp"
 #include "ladder/parameters.hpp"
 #include "ladder/random.hpp"
 
@@ -28,6 +29,9 @@ struct Instance {
   std::set<std::string> given;
   /// The files that the inputs came from; empty for a generated case.
   std::map<std::string, std::filesystem::path> files;
+
+  /// An error that names the file of `input`, or else the input.
+  InputError error_in(const std::string& input, const std::string& cause) const;
 };
 
 struct Input {
@@ -140,6 +144,9 @@ struct Problem {
   /// Small shapes for `ladder check`. Default: sizes of 1, primes, and one off a power of two.
   std::vector<Parameters> awkward_shapes = {};
   std::function<Parameters(Random&)> random_shape = {};
+  /// A shape for `ladder survey`. `size` runs on a log scale from tiny, at 0, to ten times the
+  /// usual, at 1. Default: the sizes' product is drawn up to ten times the last case's.
+  std::function<Parameters(Random&, double size)> survey_shape = {};
 };
 
 /// Registers a problem: define one at namespace scope.

@@ -36,6 +36,9 @@ class Random {
     return low + static_cast<std::int64_t>(bits() % static_cast<std::uint64_t>(high - low + 1));
   }
 
+  /// In [low, high), with every factor of two as likely as any other.
+  double log_uniform(double low, double high) { return low * std::pow(high / low, uniform()); }
+
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());

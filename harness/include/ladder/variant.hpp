@@ -75,12 +75,16 @@ struct VariantInfo {
   std::vector<std::string> techniques = {};
   Place place = Place::gpu;
   Kind kind = Kind::step;
+  /// It may be the fastest on some shape, so `ladder survey` times it beside `best`.
+  bool contender = false;
   /// Launch parameters that --set and --sweep can change; read them from Setup::knobs.
   std::vector<Parameter> knobs = {};
   /// Its own arithmetic, for its share of the card's ceiling.
   std::function<Flops(const Parameters&)> flops = {};
   /// What its time is proportional to, if that is not the problem's work. The budget scales by it.
   std::function<double(const Parameters&)> cost = {};
+  /// Settings of its knobs for `ladder survey` to try. It times the fastest that passes.
+  std::vector<Parameters> tunings = {};
 };
 
 /// What a prepare phase may decide about its launch.

@@ -73,11 +73,7 @@ class Passes {
     return by_depth[depth - 1];
   }
 
-  static int compiled_for() {
-    cudaFuncAttributes attributes;
-    ladder::check(cudaFuncGetAttributes(&attributes, kernel(kMostDepth).function));
-    return attributes.ptxVersion;
-  }
+  static int compiled_for() { return ladder::compiled_capability(kernel(kMostDepth).function); }
 
   void launch(const Kernel& chosen, unsigned blocks, const Pass& pass, const Volumes& volumes,
               bool follows_a_pass, Stream stream) const {

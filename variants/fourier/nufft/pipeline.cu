@@ -32,9 +32,8 @@ __global__ void probe_build() {}
 
 /// Code built for older cards has no way to wait for the kernel before, whatever it runs on.
 bool can_chain() {
-  cudaFuncAttributes attributes;
-  check(cudaFuncGetAttributes(&attributes, probe_build));
-  return attributes.ptxVersion >= 90 && CUDART_VERSION >= 12030;  // Graphs hold chains from 12.3.
+  // Graphs hold chains from 12.3.
+  return ladder::compiled_capability(probe_build) >= 90 && CUDART_VERSION >= 12030;
 }
 
 std::int64_t resident_blocks(const ladder::Card& card) {

@@ -1,0 +1,104 @@
+// `ladder survey`: `best` beside its rivals, on shapes that nobody tuned to.
+#include <algorithm>
+#include <iostream>
+
+#include "cli/case_runner.hpp"
+#include "core/default_inputs.hpp"
+#include "core/registry.hpp"
+#include "core/text.hpp"
+#include "report/formats.hpp"
+#include "report/layouts.hpp"
+#include "report/methods.hpp"
+#include "results/results_file.hpp"
+#include "worker/supervisor.hpp"
+
+namespace ladder {
+namespace {
+
+/// `best`, and the variants that were named or else its contenders and peers, at each tuning.
+std::vector<Entry> entries_for(const Selection& selection, bool named_by_user) {
+  std::vector<Entry> entries;
+  for (const Entry& entry : selection.entries) {
+    const VariantInfo& info = find_variant(*selection.problem, entry.variant).info;
+    if (!named_by_user && !info.contender && info.kind != Kind::peer && info.name != kBest)
+      continue;
+    if (info.tunings.empty() || !entry.knobs.empty()) {
+      entries.push_back(entry);
+      continue;
+    }
+    for (const Parameters& knobs : info.tunings) {
+      entries.push_back({entry.variant, to_settings(knobs), knobs});
+    }
+  }
+  return entries;
+}
+
+std::vector<Point> points_for(const Selection& selection, const Options& options) {
+  const Request& chosen = selection.points.front().request;
+  std::vector<Point> points;
+  std::set<Settings> seen;
+  for (const Parameters& drawn : survey_shapes(*selection.problem, options.seed, options.shapes)) {
+    Point point{{.problem = chosen.problem,
+                 .settings = chosen.settings,
+                 .seed = options.seed,
+                 .tentative = !selection.problem->survey_shape}};
+    for (const auto& [name, value] : drawn) {
+      if (point.request.settings.emplace(name, to_string(value)).second) {
+        point.swept_parameters.set(name, value);
+      }
+    }
+    if (seen.insert(point.request.settings).second) points.push_back(point);
+  }
+  return points;
+}
+
+std::vector<Selection> select_survey(Options options) {
+  const bool named_variants = !options.variants.empty();
+  if (named_variants) options.variants.push_back(kBest);
+  std::vector<Selection> selections = select(options);
+  for (Selection& selection : selections) {
+    find_variant(*selection.problem, kBest);
+    selection.entries = entries_for(selection, named_variants);
+    selection.points = points_for(selection, options);
+  }
+  return selections;
+}
+
+/// Of a variant's tunings only the one that was timed is worth a row, or else the first.
+void keep_one_tuning(std::vector<Row>& rows) {
+  std::map<std::string, Row> kept;
+  for (const Row& row : rows) {
+    const auto [place, added] = kept.try_emplace(row.variant, row);
+    if (row.status == Status::ok) place->second = row;
+  }
+  std::erase_if(rows, [&](const Row& row) { return row.name != kept.at(row.variant).name; });
+}
+
+}  // namespace
+
+int survey_command(const Options& options) {
+  const std::vector<Selection> selections = select_survey(options);
+  if (!options.out.empty()) require_safe_output(options.out, {});
+
+  std::vector<Source> run = {{options.out, {describe_machine()}}};
+  Results& results = run.front().results;
+  results.context.seed = options.seed;
+  results.context.cache = options.cache;
+  if (!results.context.gpu) throw InputError("a survey times GPU variants, and there is no GPU");
+
+  CaseRunner runner(options, selections);
+  for (const Selection& selection : selections) {
+    for (const Point& point : selection.points) {
+      std::vector<Row> rows = runner.run(Task::survey, selection, point);
+      keep_one_tuning(rows);
+      results.rows.insert(results.rows.end(), rows.begin(), rows.end());
+      if (!options.out.empty()) write_results(options.out, results);
+    }
+  }
+  const std::vector<Ladder> ladders = make_ladders(run, {});
+  std::cout << as_text({survey_tables(ladders), describe_methods(run, ladders)});
+  const auto ours_broke = [](const Row& row) { return row.broken() && row.role != "peer"; };
+  return std::ranges::any_of(results.rows, ours_broke) ? kExitFailed : kExitFine;
+}
+
+}  // namespace ladder
