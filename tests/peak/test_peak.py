@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 NAN, INF = np.nan, np.inf
-VARIANTS = ["cpu_serial", "cpu_threads", pytest.param("best", marks=pytest.mark.gpu)]
+# Under `solve`, `best` stays on the CPU.
+ON_GPU = [pytest.param(name, marks=pytest.mark.gpu) for name in ("best", "lane_groups")]
+VARIANTS = ["cpu_serial", "cpu_threads", *ON_GPU]
 
 # A plane, then x, y, the maximum and the flags.
 KNOWN = [

@@ -2,6 +2,7 @@
 // that a face is an addition and a division, which vectorise; all cores share the rows.
 #include "variants/bioheat/cpu_run.hpp"
 #include "variants/bioheat/model.hpp"
+#include "variants/bioheat/solvers.hpp"
 
 namespace bioheat {
 namespace {
@@ -70,7 +71,15 @@ float step_rows(const CpuStep& step, const Medium& medium) {
   return hottest;
 }
 
-Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+const AddVariant variant({.name = "cpu_threads",
+                          .parent = "cpu_serial",
+                          .change = "all cores, vector instructions",
+                          .place = ladder::Place::cpu},
+                         cpu_threads);
+
+}  // namespace
+
+Launcher cpu_threads(const Args& shapes, const ladder::Setup& setup) {
   const Model model(shapes);
   const ladder::Array resistances(ladder::type_of<float>, {shapes.grid.size()});
   const auto resistance = resistances.view<float>();
@@ -84,11 +93,4 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   });
 }
 
-const AddVariant variant({.name = "cpu_threads",
-                          .parent = "cpu_serial",
-                          .change = "all cores, vector instructions",
-                          .place = ladder::Place::cpu},
-                         prepare);
-
-}  // namespace
 }  // namespace bioheat

@@ -1,5 +1,6 @@
 // Picks the top variant for the shape and the card.
 #include "variants/bioheat/fused/pass.cuh"
+#include "variants/bioheat/solvers.hpp"
 #include "variants/bioheat/top_variants.cuh"
 
 namespace bioheat {
@@ -12,7 +13,12 @@ bool fills_fused_tiles(const Grid& grid) {
   return rows * grid.nz / fused::planes_for({0, grid.nz}, kMostDepth).length() >= kLeastShare;
 }
 
-Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+const AddVariant variant({.name = "best", .parent = "naive", .change = "picks by shape and card"},
+                         best);
+
+}  // namespace
+
+Launcher best(const Args& shapes, const ladder::Setup& setup) {
   if (bricks_fit(shapes.grid, setup.card)) {
     return resident_bricks(shapes, setup).noting("resident_bricks");
   }
@@ -23,8 +29,4 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   return graph_of_steps(shapes, setup).noting("graph");
 }
 
-const AddVariant variant({.name = "best", .parent = "naive", .change = "picks by shape and card"},
-                         prepare);
-
-}  // namespace
 }  // namespace bioheat

@@ -69,7 +69,7 @@ DeviceRun::DeviceRun(const Grid& grid, const ladder::Setup& setup)
   if (grid.pitch != grid.nx) last_ = ladder::DeviceBuffer<float>(grid.size());
 }
 
-void DeviceRun::run(const Args& args, Stream stream, const Stretch& stretch) const {
+void DeviceRun::run(const Args& args, Stream stream, Stretch stretch) const {
   const Step first = open(args, args.steps, stream);
   convert_inputs(args, first, stream);
   in_stretches(args, stream, [&](std::int64_t, int count) {
@@ -96,7 +96,7 @@ void DeviceRun::convert_inputs(const Args& args, const Step& first, Stream strea
 }
 
 void DeviceRun::in_stretches(const Args& args, Stream stream,
-                             const std::function<void(std::int64_t, int)>& advance) const {
+                             ladder::FunctionRef<void(std::int64_t, int)> advance) const {
   const std::int64_t length = stretch_length(grid_);
   for (std::int64_t done = 0; done == 0 || done < args.steps; done += length) {
     if (progress_ && done > 0) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "ladder/function_ref.hpp"
 #include "variants/bioheat/model.hpp"
 #include "variants/bioheat/tiling.cuh"
 
@@ -89,13 +90,13 @@ class DeviceBody {
 class DeviceRun {
  public:
   /// Takes `count` steps, of which `first` is the first.
-  using Stretch = std::function<void(const Step& first, int count, Stream)>;
+  using Stretch = ladder::FunctionRef<void(const Step& first, int count, Stream)>;
 
   /// `grid` is the layout to work in, padded or not.
   DeviceRun(const Grid& grid, const ladder::Setup& setup);
 
   /// The whole launch, for variants that swap the buffers at every step.
-  void run(const Args& args, Stream stream, const Stretch& stretch) const;
+  void run(const Args& args, Stream stream, Stretch stretch) const;
 
   /// Clears `hottest`, and lays out the buffers for a run that swaps them `swaps` times.
   Step open(const Args& args, std::int64_t swaps, Stream stream) const;
@@ -104,7 +105,7 @@ class DeviceRun {
   /// Calls advance(steps done, steps to take) for each stretch, and at least once. Reports the
   /// progress in between.
   void in_stretches(const Args& args, Stream stream,
-                    const std::function<void(std::int64_t, int)>& advance) const;
+                    ladder::FunctionRef<void(std::int64_t, int)> advance) const;
   void convert_output(const Args& args, Stream stream) const;
 
  private:

@@ -1,20 +1,22 @@
 // The direct sum takes a term for each atom and k. The non-uniform FFT takes a few hundred for each
 // atom and one FFT; this is that algorithm in double precision, on all cores.
 #include "variants/fourier/nufft/on_cpu.hpp"
+#include "variants/fourier/solvers.hpp"
 
 namespace fourier {
 namespace {
-
-Launcher prepare(const Args& shapes, const ladder::Setup&) {
-  return [nufft = CpuNufft(shapes)](const Args& args, Stream) { nufft.transform(args, args.sums); };
-}
 
 const AddVariant variant({.name = "cpu_threads",
                           .parent = "cpu_serial",
                           .change = "a non-uniform FFT on all cores",
                           .place = ladder::Place::cpu,
                           .cost = exact_cost},
-                         prepare);
+                         cpu_threads);
 
 }  // namespace
+
+Launcher cpu_threads(const Args& shapes, const ladder::Setup&) {
+  return [nufft = CpuNufft(shapes)](const Args& args, Stream) { nufft.transform(args, args.sums); };
+}
+
 }  // namespace fourier

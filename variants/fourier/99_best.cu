@@ -1,4 +1,5 @@
 // Picks the top variant for the size and the tolerance.
+#include "variants/fourier/solvers.hpp"
 #include "variants/fourier/top_variants.cuh"
 
 namespace fourier {
@@ -15,7 +16,13 @@ constexpr auto kPeer = "cufinufft";
 constexpr auto kPeer = "cublas";
 #endif
 
-Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+const AddVariant variant(
+    {.name = "best", .parent = kPeer, .change = "picks by size and tolerance", .cost = exact_cost},
+    best);
+
+}  // namespace
+
+Launcher best(const Args& shapes, const ladder::Setup& setup) {
   try {
     return nufft_tensor(
         shapes, setup,
@@ -25,9 +32,4 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   }
 }
 
-const AddVariant variant(
-    {.name = "best", .parent = kPeer, .change = "picks by size and tolerance", .cost = exact_cost},
-    prepare);
-
-}  // namespace
 }  // namespace fourier

@@ -1,5 +1,6 @@
 // Picks the top variant for the shape and the card.
 #include "variants/overlap_add/fft/block.cuh"
+#include "variants/overlap_add/solvers.hpp"
 #include "variants/overlap_add/top_variants.cuh"
 
 namespace overlap_add {
@@ -12,7 +13,11 @@ constexpr int kFewSamples = 8;
 /// The FFT variants add their rows in float, where rounding can pile up past the tolerance.
 constexpr int kMostRows = 256;
 
-Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+const AddVariant variant({.name = "best", .parent = "cufft", .change = "picks by shape"}, best);
+
+}  // namespace
+
+Launcher best(const Args& shapes, const ladder::Setup& setup) {
   const Segments segments(shapes);
   if (shapes.products() <= kFewProducts || shapes.D <= kFewSamples || segments.rows > kMostRows) {
     return warp_reduction(shapes).noting("warp_reduction");
@@ -34,7 +39,4 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   return shared_spectra(shapes).noting("shared_spectra");
 }
 
-const AddVariant variant({.name = "best", .parent = "cufft", .change = "picks by shape"}, prepare);
-
-}  // namespace
 }  // namespace overlap_add

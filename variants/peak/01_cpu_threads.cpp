@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "variants/peak/peak.hpp"
+#include "variants/peak/solvers.hpp"
 
 namespace peak {
 namespace {
@@ -48,7 +48,15 @@ void whole_planes(const Args& args, Stream) {
   }
 }
 
-Launcher prepare(const Args& shapes, const ladder::Setup&) {
+const AddVariant variant({.name = "cpu_threads",
+                          .parent = "cpu_serial",
+                          .change = "all cores, vector instructions",
+                          .place = ladder::Place::cpu},
+                         cpu_threads);
+
+}  // namespace
+
+Launcher cpu_threads(const Args& shapes, const ladder::Setup&) {
   const std::int64_t pieces = ladder::ceil_div(shapes.plane_size(), kPiece);
   if (shapes.given || pieces == 1) return whole_planes;
 
@@ -72,11 +80,4 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
   };
 }
 
-const AddVariant variant({.name = "cpu_threads",
-                          .parent = "cpu_serial",
-                          .change = "all cores, vector instructions",
-                          .place = ladder::Place::cpu},
-                         prepare);
-
-}  // namespace
 }  // namespace peak

@@ -1,4 +1,5 @@
 // Picks the top variant for the shape and the card.
+#include "variants/peak/solvers.hpp"
 #include "variants/peak/top_variants.cuh"
 #include "variants/peak/warp_search.cuh"
 
@@ -8,7 +9,17 @@ namespace {
 /// What a warp covers with one round of loads.
 constexpr int kWarpSweep = kWarpSize * kElementsInFlight;
 
-Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+const AddVariant variant({.name = "best", .parent = "cub", .change = "picks by shape"}, best);
+
+}  // namespace
+
+Launcher best(const Args& shapes, const ladder::Setup& setup) {
+  // The cores search the planes in less time than the bus would take to carry them.
+  if (setup.host_to_host) {
+    Launcher on_cpu = cpu_threads(shapes, setup).noting("cpu_threads, on the CPU");
+    on_cpu.traits.place = ladder::Place::cpu;
+    return on_cpu;
+  }
   if (shapes.given) return fit_given();
 
   // Streaming pays where the planes could not stay in L2 anyway, and needs asynchronous copies.
@@ -20,7 +31,4 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   return split_planes(shapes).noting("split_planes");
 }
 
-const AddVariant variant({.name = "best", .parent = "cub", .change = "picks by shape"}, prepare);
-
-}  // namespace
 }  // namespace peak

@@ -8,7 +8,10 @@ constexpr int kBlock = 32;
 
 __global__ void fit_given_maxima(Args args) {
   const std::int64_t p = thread_index();
-  if (p < args.count) args.peaks[p] = fit(args, p, given_position(args, p));
+  if (p >= args.count) return;
+  // The library cannot check an index that is in device memory.
+  const bool in_range = args.index[p] >= 0 && args.index[p] < args.plane_size();
+  args.peaks[p] = in_range ? fit(args, p, given_position(args, p)) : Peak{NAN, NAN, NAN, kBadIndex};
 }
 
 __global__ void fit_best_candidate(Args args, const Candidate* candidates, int per_plane) {

@@ -18,7 +18,7 @@ struct alignas(16) Peak {
   float flags;
 };
 
-enum Flag { kOnBorder = 1, kNoFit = 2, kAllNan = 4 };
+enum Flag { kOnBorder = 1, kNoFit = 2, kAllNan = 4, kBadIndex = 8 };
 
 struct Args {
   static constexpr auto problem = "peak";

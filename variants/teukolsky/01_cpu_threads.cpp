@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "variants/teukolsky/factors.hpp"
-#include "variants/teukolsky/top_variants.hpp"
+#include "variants/teukolsky/solvers.hpp"
 #include "variants/teukolsky/vector_exp.hpp"
 
 namespace teukolsky {
@@ -71,17 +71,15 @@ struct FieldTable {
   }
 }
 
-Launcher prepare(const Args& shapes, const ladder::Setup&) { return cpu_threads(shapes); }
-
 const AddVariant variant({.name = "cpu_threads",
                           .parent = "cpu_serial",
                           .change = "separable tables, vector instructions, all cores",
                           .place = ladder::Place::cpu},
-                         prepare);
+                         cpu_threads);
 
 }  // namespace
 
-Launcher cpu_threads(const Args& shapes) {
+Launcher cpu_threads(const Args& shapes, const ladder::Setup&) {
   const std::vector<double> part(shapes.points_per_step());
   return [radial = radial_table(shapes), field = FieldTable{part, part}](const Args& args,
                                                                          Stream) mutable {

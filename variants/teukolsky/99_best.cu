@@ -1,15 +1,21 @@
 // Picks the top variant for where the result is wanted, and for the size.
 #include "variants/teukolsky/device.cuh"
+#include "variants/teukolsky/solvers.hpp"
 #include "variants/teukolsky/top_variants.hpp"
 
 namespace teukolsky {
 namespace {
 
-Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+const AddVariant variant(
+    {.name = "best", .parent = "cpu_threads", .change = "picks by destination and size"}, best);
+
+}  // namespace
+
+Launcher best(const Args& shapes, const ladder::Setup& setup) {
   // A small call is done on the CPU before a launch would be. In a large one a point is 16 bytes
   // for ten operations, which the cores make faster than the bus could bring them.
   if (setup.host_to_host) {
-    Launcher on_cpu = cpu_threads(shapes).noting("cpu_threads, on the CPU");
+    Launcher on_cpu = cpu_threads(shapes, setup).noting("cpu_threads, on the CPU");
     on_cpu.traits.place = ladder::Place::cpu;
     return on_cpu;
   }
@@ -21,8 +27,4 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   return register_tile(shapes).noting("register_tile");
 }
 
-const AddVariant variant(
-    {.name = "best", .parent = "cpu_threads", .change = "picks by destination and size"}, prepare);
-
-}  // namespace
 }  // namespace teukolsky

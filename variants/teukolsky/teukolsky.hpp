@@ -36,8 +36,12 @@ struct Args {
   std::int64_t steps;
   std::int64_t nth;
   std::int64_t nr;
+  /// Stands in for an empty `first`. The library passes its window here, which saves a copy.
+  std::int64_t default_first = 0;
 
-  LADDER_HOST_DEVICE std::int64_t first_radius() const { return first.size > 0 ? first[0] : 0; }
+  LADDER_HOST_DEVICE std::int64_t first_radius() const {
+    return first.size > 0 ? first[0] : default_first;
+  }
   LADDER_HOST_DEVICE std::int64_t points_per_step() const { return nth * nr; }
   LADDER_HOST_DEVICE Value* row(std::int64_t step, std::int64_t angle) const {
     return source + (step * nth + angle) * nr;

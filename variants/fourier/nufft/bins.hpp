@@ -52,7 +52,8 @@ struct Location {
 LADDER_HOST_DEVICE inline Location locate(const Phases& phases, const Index& fine) {
   Location location{};
   for (int axis = 0; axis < kAxes; ++axis) {
-    const double cells = phases.step[axis] * fine[axis] - kWindowLead;
+    // The library cannot check atoms in device memory. fmax gives one with a NaN phase a place.
+    const double cells = std::fmax(phases.step[axis], -0.5) * fine[axis] - kWindowLead;
     // Wrapped after rounding, so that no atom lands just outside the period.
     std::int64_t fixed = std::llrint(cells * (1 << kFractionBits));
     if (fixed < 0) fixed += std::int64_t{fine[axis]} << kFractionBits;
