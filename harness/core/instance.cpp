@@ -80,11 +80,6 @@ void validate_inputs(const Problem& problem, const Instance& instance) {
 
 }  // namespace
 
-InputError Instance::error_in(const std::string& input, const std::string& cause) const {
-  const auto file = files.find(input);
-  return InputError{(file == files.end() ? input : file->second.string()) + ": " + cause};
-}
-
 Settings to_settings(const Parameters& parameters) {
   Settings settings;
   for (const auto& [name, value] : parameters) settings[name] = to_string(value);

@@ -4,8 +4,7 @@
 
 #include <cmath>
 
-#include "variants/bioheat/tissues.hpp"
-#include "variants/bioheat/volumes.hpp"
+#include "variants/bioheat/domain.hpp"
 
 namespace bioheat {
 namespace {
@@ -28,12 +27,6 @@ double error_of(float output, double answer) {
 }
 
 }  // namespace
-
-reference::Body body_of(const Instance& instance) {
-  return {instance.parameters.integers("grid"), instance.parameters.reals("spacing"),
-          span_of<const std::uint8_t>(instance.inputs.at("labels")),
-          tissues_in(instance.inputs.at("tissues").view<const double>())};
-}
 
 Arrays answers(const Instance& instance) {
   const reference::Body body = body_of(instance);

@@ -2,12 +2,8 @@
 #pragma once
 
 #include "ladder/problem.hpp"
-#include "reference/bioheat.hpp"
 
 namespace bioheat {
-
-/// Needs settled labels and tissues.
-reference::Body body_of(const ladder::Instance& instance);
 
 ladder::Arrays answers(const ladder::Instance& instance);
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "variants/bioheat/bioheat.hpp"
-#include "variants/bioheat/tissues.hpp"
+#include "variants/bioheat/tissue_rows.hpp"
 
 namespace bioheat {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "variants/bioheat/tissues.hpp"
+#include "variants/bioheat/tissue_rows.hpp"
 
 namespace bioheat {
 

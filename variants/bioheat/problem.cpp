@@ -1,11 +1,10 @@
-// The declaration of `bioheat`: arrays, parameters, cases and work.
-#include <fmt/format.h>
-
+// The declaration of `bioheat`: arrays, cases and work.
 #include <cmath>
 
 #include "ladder/lopsided.hpp"
 #include "variants/bioheat/answers.hpp"
 #include "variants/bioheat/bioheat.hpp"
+#include "variants/bioheat/domain.hpp"
 #include "variants/bioheat/generate.hpp"
 #include "variants/bioheat/tissues.hpp"
 #include "variants/bioheat/volumes.hpp"
@@ -13,53 +12,16 @@
 namespace bioheat {
 namespace {
 
-using ladder::InputError;
 using ladder::Instance;
 using ladder::Integers;
 using ladder::Parameters;
 using ladder::Reals;
 using ladder::type_of;
 
-constexpr double kFinestSpacing = 1e-6, kCoarsestSpacing = 1e6;
-constexpr double kShareOfLimit = 0.9;
-constexpr double kTinyShareOfLimit = 0.02;
-constexpr std::int64_t kMostTinySteps = 10'000;
-
-void require_sound_grid(const Instance& instance) {
-  const auto [nx, ny, nz] = instance.parameters.integers("grid");
-  if (nx * ny > kMaxPlaneSize) {
-    throw InputError(fmt::format("a plane has {} voxels; the limit is {}", nx * ny, kMaxPlaneSize));
-  }
-  for (const double step : instance.parameters.reals("spacing")) {
-    if (step >= kFinestSpacing && step <= kCoarsestSpacing) continue;
-    throw InputError(fmt::format("a spacing of {} mm is outside {} to {}: add --set spacing=X,Y,Z",
-                                 step, kFinestSpacing, kCoarsestSpacing));
-  }
-}
-
-void settle_dt(Instance& instance, const std::vector<std::string>& tissue_names) {
-  const reference::StepLimit limit = body_of(instance).step_limit();
-  const double dt = instance.parameters.real("dt");
-  if (dt > limit.seconds) {
-    throw InputError(fmt::format("dt = {} s is unstable: the limit is {} s, set by tissue {}", dt,
-                                 limit.seconds, tissue_names[limit.tissue]));
-  }
-  if (dt > 0 && dt < kTinyShareOfLimit * limit.seconds && std::isfinite(limit.seconds) &&
-      instance.parameters.integer("steps") > kMostTinySteps) {
-    throw InputError(fmt::format(
-        "dt = {} s is so small that float32 would drop the increments of over {} steps: take "
-        "fewer steps of up to {:.3g} s",
-        dt, kMostTinySteps, kShareOfLimit * limit.seconds));
-  }
-  // Where no heat flows any step is exact, and one second will do.
-  const double automatic = std::isinf(limit.seconds) ? 1 : kShareOfLimit * limit.seconds;
-  if (dt == 0) instance.parameters.set("dt", automatic);
-}
-
 void settle(Instance& instance) {
   settle_volumes(instance);
   require_sound_grid(instance);
-  settle_dt(instance, settle_tissues(instance));
+  settle_body(instance, tissue_names(instance));
 }
 
 ladder::Work work(const Instance& instance) {
@@ -117,29 +79,7 @@ Parameters survey_shape(ladder::Random& random, double size) {
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "Pennes' bioheat equation in a body of many tissues",
-    .parameters = {{.name = "grid",
-                    .value = Integers{64, 64, 64},
-                    .help = "voxels",
-                    .minimum = 1,
-                    .maximum = kMaxPlaneSize},
-                   {.name = "media", .value = 73, .help = "rows of the tissue table", .minimum = 1},
-                   {.name = "spacing",
-                    .value = Reals{1, 1, 1},
-                    .help = "mm between voxels; a NIfTI header sets it",
-                    .minimum = kFinestSpacing,
-                    .maximum = kCoarsestSpacing},
-                   {.name = "dt",
-                    .value = 0.0,
-                    .help = "seconds a step; 0 takes 0.9 of the stability limit",
-                    .minimum = 0,
-                    .maximum = 1e9},
-                   {.name = "steps", .value = 100, .help = "time steps", .minimum = 0},
-                   {.name = "blood", .value = 37.0, .help = "its °C", .minimum = 0, .maximum = 100},
-                   ladder::generator_choice("body", "how the media lie",
-                                            {"shells", "head", "noise"}),
-                   ladder::generator_choice("start",
-                                            "a chilled body is hottest partway through the run",
-                                            {"warm", "chilled"})},
+    .parameters = parameters(),
     .inputs = {{.name = "labels",
                 .types = {type_of<std::uint8_t>, type_of<std::int32_t>},
                 .shape = kVolume,

@@ -1,12 +1,10 @@
 #include "variants/bioheat/volumes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
+#include "variants/bioheat/domain.hpp"
 #include "variants/bioheat/nifti.hpp"
 
 namespace bioheat {
@@ -23,21 +21,6 @@ std::vector<std::filesystem::path> nifti_files(const Instance& instance) {
     if (is_nifti(file)) files.push_back(file);
   }
   return files;
-}
-
-/// Far beyond any real temperature or power, and far below where float32 sums overflow.
-constexpr float kLargestValue = 1e20F;
-
-void require_in_range(const Instance& instance, const std::string& name) {
-  const auto values = instance.inputs.at(name).view<const float>();
-  std::int64_t first = values.size;
-#pragma omp parallel for reduction(min : first)
-  for (std::int64_t i = 0; i < values.size; ++i) {
-    if (!(std::abs(values[i]) <= kLargestValue)) first = std::min(first, i);
-  }
-  if (first == values.size) return;
-  throw InputError(fmt::format("{}: the {} at {} is {}", origin_of(instance, name), name,
-                               voxel_name(instance, first), values[first]));
 }
 
 }  // namespace
@@ -66,7 +49,7 @@ void settle_volumes(Instance& instance) {
   }
   for (const std::string name : {"temperature", "source", "sink"}) {
     if (instance.inputs.contains(name)) {
-      require_in_range(instance, name);
+      require_in_range(instance, name, instance.inputs.at(name).view<const float>());
       continue;
     }
     const Array volume(ladder::type_of<float>, instance.inputs.at("labels").shape());
@@ -74,16 +57,6 @@ void settle_volumes(Instance& instance) {
     std::ranges::fill(volume.view<float>(), static_cast<float>(value));
     instance.inputs[name] = volume;
   }
-}
-
-std::string voxel_name(const Instance& instance, std::int64_t index) {
-  const auto [nx, ny, nz] = instance.parameters.integers("grid");
-  return fmt::format("x {}, y {}, z {}", index % nx, index / nx % ny, index / nx / ny);
-}
-
-std::string origin_of(const Instance& instance, const std::string& input) {
-  const auto file = instance.files.find(input);
-  return file == instance.files.end() ? "'" + input + "'" : file->second.string();
 }
 
 }  // namespace bioheat

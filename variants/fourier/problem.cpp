@@ -1,77 +1,25 @@
-// The declaration of `fourier`: arrays, cases, refusals and work.
-#include <fmt/format.h>
-
-#include <cfloat>
-
+// The declaration of `fourier`: arrays, cases and work.
 #include "ladder/lopsided.hpp"
 #include "variants/fourier/atom_files.hpp"
 #include "variants/fourier/check.hpp"
+#include "variants/fourier/domain.hpp"
 #include "variants/fourier/fourier.hpp"
 #include "variants/fourier/generate.hpp"
 
 namespace fourier {
 namespace {
 
-using ladder::generator_choice;
-using ladder::InputError;
 using ladder::Instance;
 using ladder::Integers;
 using ladder::Parameters;
 using ladder::Reals;
 using ladder::type_of;
 
-constexpr double kMaxSide = 1 << 24;
-/// The sums are rounded to float32.
-constexpr double kTightestTolerance = 1e-7;
-
-void settle_points(const Instance& instance, const Args& args) {
-  Triple<double> largest_k{};
-  for (int axis = 0; axis < kAxes; ++axis) {
-    largest_k[axis] = std::abs(args.kmin[axis]) + std::abs(args.kstep[axis]) * args.grid[axis];
-  }
-  for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
-    for (int axis = 0; axis < kAxes; ++axis) {
-      const double r = args.position(atom, axis);
-      if (std::isfinite(r * largest_k[axis])) continue;
-      throw instance.error_in(
-          "points", fmt::format("atom {} (from 0) has {} = {}, so its phase is not finite", atom,
-                                "xyz"[axis], r));
-    }
-  }
-}
-
-void settle_weights(const Instance& instance, const Args& args) {
-  // Below this, the digits that the check asks for would fall among float32's subnormals.
-  constexpr double kLightest = FLT_MIN / FLT_EPSILON;
-  double sum = 0, heaviest = 0;
-  for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
-    const double weight = args.weights[atom];
-    if (!std::isfinite(weight)) {
-      throw instance.error_in("weights",
-                              fmt::format("atom {} (from 0) has the weight {}", atom, weight));
-    }
-    sum += std::abs(weight);
-    heaviest = std::max(heaviest, std::abs(weight));
-  }
-  if (sum < FLT_MAX / 2 && (heaviest == 0 || heaviest > kLightest)) return;
-  throw instance.error_in(
-      "weights",
-      fmt::format(
-          "the sums could reach {:.3g}, which float32 cannot hold in full; rescale the weights",
-          sum));
-}
-
 void settle(Instance& instance) {
-  // No machine holds this many, and fewer leave room to index the fine grid.
-  constexpr double kMaxSums = 0x1p48;
+  require_valid_sizes(instance);
   const Args args = Args::from(instance);
-  const double sums = 1.0 * args.grid[0] * args.grid[1] * args.grid[2];
-  if (sums > kMaxSums) {
-    throw InputError(fmt::format("the grid's sums alone need {:.3g} GB of memory",
-                                 sums * sizeof(Complex<float>) / 1e9));
-  }
-  settle_points(instance, args);
-  if (args.weighted) settle_weights(instance, args);
+  require_valid_points(instance, args);
+  if (args.weighted) require_valid_weights(instance, args);
 }
 
 ladder::Work work(const Instance& instance) {
@@ -148,26 +96,7 @@ Parameters survey_shape(ladder::Random& random, double size) {
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "structure factor of a point cloud",
-    .parameters =
-        {{.name = "n", .value = 2000, .help = "atoms", .minimum = 0},
-         {.name = "grid",
-          .value = Integers{50, 50, 50},
-          .help = "values of k on each axis",
-          .minimum = 1,
-          .maximum = kMaxSide},
-         {.name = "kmin",
-          .value = Reals{-0.5, -0.5, -0.5},
-          .help = "the first k, in inverse length units"},
-         {.name = "kstep", .value = Reals{0.02, 0.02, 0.02}, .help = "from one k to the next"},
-         {.name = "tolerance",
-          .value = 1e-4,
-          .help = "the error allowed, relative to the diffuse background",
-          .minimum = kTightestTolerance,
-          .maximum = 0.1},
-         generator_choice("layout", "where the atoms lie",
-                          {"uniform", "clustered", "crystal", "far", "lattice", "spot"}),
-         generator_choice("weighting", "their weights", {"none", "mixed", "huge", "tiny", "zero"}),
-         generator_choice("precision", "the type of their coordinates", {"float32", "float64"})},
+    .parameters = parameters(),
     .inputs = {{.name = "points",
                 .types = {type_of<float>, type_of<double>},
                 .shape = {"n", kAxes},

@@ -1,12 +1,12 @@
 // The declaration of `overlap_add`: arrays, cases, check and work.
 #include <fmt/format.h>
 
-#include <cfloat>
 #include <cmath>
 
 #include "ladder/lopsided.hpp"
 #include "reference/overlap_add.hpp"
 #include "variants/overlap_add/cpu_filter.hpp"
+#include "variants/overlap_add/domain.hpp"
 #include "variants/overlap_add/files.hpp"
 
 namespace overlap_add {
@@ -23,42 +23,11 @@ constexpr double kTolerance = 1e-5;
 /// From this many products on, the plain reference is too slow.
 constexpr double kOracleFrom = 1e8;
 
-/// An upper bound on the moduli of an input. Refuses a value that is not finite, which an FFT
-/// would spread over outputs that do not depend on it.
-double largest_value(const Instance& instance, const std::string& name) {
-  const Array& array = instance.inputs.at(name);
-  const auto values = array.view<const Complex>();
-  double largest = 0;
-  for (std::int64_t i = 0; i < values.size; ++i) {
-    const double size = std::abs(double{values[i].re}) + std::abs(double{values[i].im});
-    largest = std::max(largest, size);
-    if (std::isfinite(size)) continue;
-    ladder::Shape index = array.shape();
-    for (std::int64_t rest = i, axis = std::ssize(index) - 1; axis >= 0; --axis) {
-      index[axis] = rest % array.shape()[axis];
-      rest /= array.shape()[axis];
-    }
-    throw ladder::InputError(fmt::format("{}{} is {}{:+}i, but must be finite", name,
-                                         ladder::to_string(index), values[i].re, values[i].im));
-  }
-  return largest;
-}
-
 void settle(Instance& instance) {
   const Sizes sizes = Sizes::of(instance.parameters);
   instance.parameters.set("length", sizes.length);
-
-  // A spectrum can be larger or smaller than its signal by the length of the transform.
-  constexpr double kHeadroom = 4096;
-  const double y = largest_value(instance, "y"), z = largest_value(instance, "z");
-  const double gain = y * sizes.sources * sizes.delays;
-  const bool overflows = std::max({gain, z, gain * z}) > FLT_MAX / kHeadroom;
-  const bool underflows = y * z > 0 && std::min({y, z, y * z}) < FLT_MIN * kHeadroom;
-  if (overflows || underflows) {
-    throw ladder::InputError(
-        fmt::format("y reaches {:.3g} and z {:.3g}, so their sums may {} float32: rescale them", y,
-                    z, overflows ? "overflow" : "underflow"));
-  }
+  const auto* z = reinterpret_cast<const float*>(instance.inputs.at("z").view<Complex>().data);
+  require_valid_samples(sizes, z, largest_tap(instance));
 }
 
 reference::OverlapAdd plain_sum(const Instance& instance) {
@@ -166,10 +135,6 @@ Parameters random_shape(ladder::Random& random) {
           {"R", up_to(24)}, {"hop", up_to(12)}, {"z_step", up_to(4)}};
 }
 
-ladder::Parameter positive(const char* name, std::int64_t value, const char* help) {
-  return {.name = name, .value = value, .help = help, .minimum = 1};
-}
-
 Parameters survey_shape(ladder::Random& random, double size) {
   const auto draw = [&](double low, double high) {
     return std::llround(random.log_uniform(low, high));
@@ -187,12 +152,7 @@ Parameters survey_shape(ladder::Random& random, double size) {
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "complex multiply-accumulate with overlapping outputs: a bank of filters",
-    .parameters = {positive("A", 1, "sets of signals, summed over"),
-                   positive("B", 4, "interleaved signals in a set, summed over"),
-                   positive("C", 2, "output channels"), positive("E", 493, "taps of a filter"),
-                   positive("R", 992, "rows of z"),
-                   positive("hop", 8, "outputs from one sample to the next"),
-                   positive("z_step", 1, "rows of z from one sample to the next")},
+    .parameters = parameters(),
     .inputs = {{.name = "y",
                 .types = {type_of<Complex>},
                 .shape = {"A", "C", "E", "B"},

@@ -7,6 +7,7 @@
 #include "ladder/files.hpp"
 #include "ladder/lopsided.hpp"
 #include "reference/peak.hpp"
+#include "variants/peak/domain.hpp"
 #include "variants/peak/generate.hpp"
 #include "variants/peak/peak.hpp"
 
@@ -19,29 +20,12 @@ using ladder::Instance;
 using ladder::Parameters;
 using ladder::type_of;
 
-constexpr int kColumns = 4;
 constexpr double kPositionTolerance = 1e-3;
-/// Beyond this a float32 position cannot name every pixel.
-constexpr double kMaxSide = 1 << 24;
-
-std::int64_t plane_size(const Instance& instance) {
-  return instance.parameters.integer("h") * instance.parameters.integer("w");
-}
 
 void settle(Instance& instance) {
-  const std::int64_t size = plane_size(instance);
-  if (size > kMaxPlaneSize) {
-    throw ladder::InputError(
-        fmt::format("a plane has {} values; the limit is {}", size, kMaxPlaneSize));
-  }
+  require_valid_sizes(instance);
   if (!instance.inputs.contains("index")) return;
-  const auto index = instance.inputs.at("index").view<const std::int64_t>();
-  for (std::int64_t p = 0; p < index.size; ++p) {
-    if (index[p] < 0 || index[p] >= size) {
-      throw ladder::InputError(fmt::format(
-          "index[{}] is {}, out of range: a plane's positions are 0 to {}", p, index[p], size - 1));
-    }
-  }
+  require_valid_index(instance.inputs.at("index").view<const std::int64_t>(), plane_size(instance));
 }
 
 Arrays answers(const Instance& instance) {
@@ -150,18 +134,7 @@ Parameters survey_shape(ladder::Random& random, double size) {
 const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "sub-pixel maximum of many correlation planes",
-    .parameters = {{.name = "n", .value = 438, .help = "planes", .minimum = 0},
-                   {.name = "h", .value = 32, .help = "rows", .minimum = 1, .maximum = kMaxSide},
-                   {.name = "w", .value = 32, .help = "columns", .minimum = 1, .maximum = kMaxSide},
-                   {.name = "fit",
-                    .value = "parabolic",
-                    .help = "the curve through three values",
-                    .choices = {"parabolic", "gaussian"}},
-                   ladder::generator_choice("maxima", "whether to generate `index`",
-                                            {"searched", "given"}),
-                   ladder::generator_choice(
-                       "values", "whether to mix in NaN, infinities, zeros and huge values",
-                       {"plain", "extreme"})},
+    .parameters = parameters(),
     .inputs =
         {{.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}},
          {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}},

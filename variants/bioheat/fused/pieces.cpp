@@ -4,7 +4,7 @@
 #include <functional>
 #include <queue>
 
-#include "variants/bioheat/tissues.hpp"
+#include "variants/bioheat/tissue_rows.hpp"
 
 namespace bioheat::fused {
 namespace {
