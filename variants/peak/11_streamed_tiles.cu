@@ -9,28 +9,32 @@ namespace {
 
 constexpr int kBlock = kTileSize / kElementsInFlight;
 
-/// Starts copying one to four floats, from and to multiples of 16 bytes.
-__device__ void stream_in(float* shared, const float* global, int count) {
+/// Starts copying four floats, from and to multiples of 16 bytes.
+__device__ void stream_in(float* shared, const float* global) {
 #if __CUDA_ARCH__ >= 800
   std::uint64_t policy;
   asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
   const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
-  asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2, %3;"
+  asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;"
                :
-               : "r"(address), "l"(global), "r"(4 * count), "l"(policy)
+               : "r"(address), "l"(global), "l"(policy)
                : "memory");
 #else
-  for (int i = 0; i < count; ++i) shared[i] = global[i];
+  for (int i = 0; i < 4; ++i) shared[i] = global[i];
 #endif
 }
 
 /// Copies `size` floats into the tile, as the whole block, and returns where they start in it.
 __device__ const float* load_tile(float* tile, const float* source, int size) {
-  // Starting a little early keeps the copies aligned, wherever the first plane starts.
+  // The planes lie as far past a multiple of 16 bytes in the tile as they do in memory.
   const int lead = reinterpret_cast<std::uintptr_t>(source) / sizeof(float) % 4;
-  for (int i = 4 * threadIdx.x; i < lead + size; i += 4 * kBlock) {
-    stream_in(tile + i, source - lead + i, min(4, lead + size - i));
+  const int body = min(size, (4 - lead) % 4), tail = size - (size - body) % 4;
+  for (int i = body + 4 * threadIdx.x; i < tail; i += 4 * kBlock) {
+    stream_in(tile + lead + i, source + i);
   }
+  // Up to three floats at each end lie outside the whole quads.
+  const int edge = threadIdx.x < body ? threadIdx.x : tail + threadIdx.x - body;
+  if (edge < size) tile[lead + edge] = source[edge];
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
