@@ -7,6 +7,7 @@
 #include "check/compare.hpp"
 #include "core/instance.hpp"
 #include "core/registry.hpp"
+#include "variants/teukolsky/flat_tiles.hpp"
 #include "variants/teukolsky/point_loop.hpp"
 #include "variants/teukolsky/row_call.hpp"
 #include "variants/teukolsky/tiles.hpp"
@@ -22,6 +23,8 @@ void expect_right_on_awkward_shapes(const std::function<void(const Args&)>& fill
   const ladder::Problem& problem = ladder::find_problem(Args::problem);
   std::vector<ladder::Parameters> shapes = problem.awkward_shapes;
   shapes.push_back({{"steps", 19}, {"nth", 11}, {"nr", 513}, {"grid", 600}});
+  shapes.push_back({{"steps", 41}, {"nth", 13}, {"nr", 1}, {"grid", 1}});
+  shapes.push_back({{"steps", 23}, {"nth", 30}, {"nr", 10}, {"grid", 10}});
   for (const ladder::Parameters& shape : shapes) {
     const ladder::Instance instance =
         ladder::make_instance({.problem = problem.name, .settings = ladder::to_settings(shape)});
@@ -57,6 +60,29 @@ TEST(TeukolskyThreads, TilesCoverEveryPoint) {
   expect_right_on_awkward_shapes([](const Args& args) { run_tiles<8>(args, 1); });
   for (const int steps : {3, 4, kMaxTileSteps}) {
     expect_right_on_awkward_shapes([&](const Args& args) { run_tiles<4>(args, steps); });
+  }
+}
+
+void run_flat_tiles(const Args& args, int steps_per_tile) {
+  const std::vector<Value> radial = radial_table(args);
+  std::vector<Step<double>> steps(args.steps);
+  for (std::int64_t s = 0; s < args.steps; ++s) steps[s] = make_step(args.constants, args.orbit[s]);
+  const Strips strips(args, steps_per_tile);
+  ASSERT_LE(strips.per_block * sizeof(StagedStrip), 48U << 10);
+  for (unsigned block = 0; block < ladder::ceil_div(strips.count * args.nr, strips.width);
+       ++block) {
+    std::vector<StagedStrip> staged(strips.per_block);
+    poison(staged.data(), staged.size() * sizeof(StagedStrip));
+    for (int t = 0; t < kFlatBlock; ++t)
+      FlatThread(args, strips, block, t).stage(args, strips, steps.data(), staged.data());
+    for (int t = 0; t < kFlatBlock; ++t)
+      FlatThread(args, strips, block, t).write(args, strips, radial.data(), staged.data());
+  }
+}
+
+TEST(TeukolskyThreads, FlatTilesCoverEveryPoint) {
+  for (const int steps : {1, 4, kMaxStripSteps}) {
+    expect_right_on_awkward_shapes([&](const Args& args) { run_flat_tiles(args, steps); });
   }
 }
 

@@ -33,6 +33,7 @@ Arrays answers(const Instance& instance) {
   if (instance.inputs.contains("first")) r += instance.inputs.at("first").view<std::int64_t>()[0];
 
   std::vector<exact::Complex> factors(nth * nr);
+#pragma omp parallel for if (nth * nr > 1 << 12)
   for (std::int64_t i = 0; i < nth * nr; ++i) {
     factors[i] = exact::field_factor(given, r[i % nr], th[i / nr]);
   }

@@ -12,5 +12,6 @@ Launcher kernel_loop(const Args& shapes, const ladder::Card& card);
 
 inline constexpr int kStepsPerTile = 4;
 Launcher register_tile(const Args& shapes, int steps_per_tile = kStepsPerTile);
+Launcher flat_tiles(const Args& shapes, int steps_per_tile = kStepsPerTile);
 
 }  // namespace teukolsky
