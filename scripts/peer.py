@@ -85,11 +85,28 @@ def measure(peer: Any, folder: Path, cache: str) -> dict[str, Any]:
     }
 
 
+def surveyed_shapes(file: Path, problem: str) -> list[tuple[list[str], list[str]]]:
+    """For each shape of a survey, the options that make it and the parameters that name it."""
+    survey = json.loads(file.read_text())
+    shapes = []
+    for row in survey["benchmarks"]:
+        if (row["problem"], row["variant"]) == (problem, "best"):
+            settings = [
+                f"--set={name}={','.join(map(str, value)) if isinstance(value, list) else value}"
+                for name, value in row["sweep"].items()
+            ]
+            seed = f"--seed={survey['context']['seed']}"
+            shapes.append((["--case=custom", seed, *settings], list(row["sweep"])))
+    return shapes
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     peers = sorted(file.stem for file in Path(__file__).with_name("peers").glob("[a-z]*.py"))
     parser.add_argument("problem", choices=peers)
-    parser.add_argument("--case", action="append", help="may repeat; default: all")
+    shapes = parser.add_mutually_exclusive_group()
+    shapes.add_argument("--case", action="append", help="may repeat; default: all")
+    shapes.add_argument("--survey", type=Path, help="take the shapes of this survey's results file")
     parser.add_argument("--cache", choices=["cold", "warm"], default="cold")
     parser.add_argument("--out", required=True, help="the results file to make or add to")
     add_program_option(parser)
@@ -101,14 +118,20 @@ def main() -> int:
     named = [case["name"] for case in listing["problems"][0]["cases"]]
     from_files = any(word.split("=")[0] == "--in" for word in for_ladder)
 
+    cases = options.case or (["custom"] if from_files else named)
+    points: list[tuple[list[str], list[str]]] = [(["--case", case], []) for case in cases]
+    if options.survey:
+        points = surveyed_shapes(options.survey, options.problem)
+
     status = 0
-    for case in options.case or (["custom"] if from_files else named):
-        selectors = [options.problem, "--case", case, *for_ladder]
+    for point, swept in points:
+        selectors = [options.problem, *point, *for_ladder]
         torch.compiler.reset()  # Each shape gets code of its own, not one dynamic version.
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             call(options.program, "inputs", *selectors, "--out", folder)
-            (folder / "times.json").write_text(json.dumps(measure(peer, folder, options.cache)))
+            times = measure(peer, folder, options.cache) | {"swept": swept}
+            (folder / "times.json").write_text(json.dumps(times))
             outputs = [
                 f"--output={file.name.split('.')[1]}={file}" for file in folder.glob("output.*")
             ]

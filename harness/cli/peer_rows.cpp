@@ -32,7 +32,10 @@ PeerSetting read_times(const Json& times, Row& row) {
   row.variant = times.at("variant");
   if (row.variant.empty() || contains(row.variant, '/'))
     throw InputError("'variant' must be a name, without '/'");
-  row.name = row.problem + "/" + row.variant + "/" + row.case_name;
+  for (const std::string& name : times.value("swept", std::vector<std::string>{})) {
+    row.sweep.set(name, row.parameters.at(name));
+  }
+  row.name = row.problem + "/" + row.variant + "/" + row.case_name + sweep_suffix(row.sweep);
   row.change = times.value("change", "");
   row.role = "peer";
   if (row.status == Status::ok) {

@@ -102,7 +102,8 @@ class Selector {
 
   std::vector<Point> points_of(const Problem& problem) {
     std::vector<std::string> names;
-    if (!files_.empty() && cases_.matches(kCustomCase)) names.push_back(kCustomCase);
+    const bool custom = !files_.empty() || contains(options_.cases, kCustomCase);
+    if (custom && cases_.matches(kCustomCase)) names.push_back(kCustomCase);
     for (const Case& c : problem.cases) {
       const bool small = c.quick || &c == &problem.cases.front();
       if (files_.empty() && (small || !options_.quick) && cases_.matches(c.name)) {

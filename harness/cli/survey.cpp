@@ -43,11 +43,13 @@ std::vector<Point> points_for(const Selection& selection, const Options& options
                  .seed = options.seed,
                  .tentative = !selection.problem->survey_shape}};
     for (const auto& [name, value] : drawn) {
-      if (point.request.settings.emplace(name, to_string(value)).second) {
-        point.swept_parameters.set(name, value);
-      }
+      const bool taken = point.request.settings.emplace(name, to_string(value)).second;
+      // Real numbers would make long names, and the rows' parameters have them.
+      const bool real =
+          std::holds_alternative<double>(value) || std::holds_alternative<Reals>(value);
+      if (taken && !real) point.swept_parameters.set(name, value);
     }
-    if (seen.insert(point.request.settings).second) points.push_back(point);
+    if (seen.insert(to_settings(point.swept_parameters)).second) points.push_back(point);
   }
   return points;
 }

@@ -28,6 +28,33 @@ std::vector<double> time_on_host(const Runner& runner, Cache cache, int count, c
   return samples;
 }
 
+template <class Launch>
+std::vector<double> time_between_copies(const Runner& runner, Cache cache, int count,
+                                        const Problem& problem, const Stage& stage,
+                                        const Launch& launch) {
+  const Call& call = runner.arena->call();
+  std::vector<Transfer> uploads, downloads;
+  for (const Input& input : problem.inputs) {
+    const auto array = stage.instance().inputs.find(input.name);
+    if (input.fixed || array == stage.instance().inputs.end()) continue;
+    const auto& slots = call.inputs.contains(input.name) ? call.inputs : call.outputs;
+    uploads.push_back({slots.at(input.name).data, array->second.data(), array->second.bytes()});
+  }
+  for (const auto& [name, array] : stage.scratch_outputs()) {
+    downloads.push_back({array.data(), call.outputs.at(name).data, array.bytes()});
+  }
+  return time_on_host(runner, cache, count, [&] {
+    for (const Transfer& upload : uploads) {
+      runner.gpu->enqueue_copy(upload.to, upload.from, upload.bytes);
+    }
+    launch();
+    runner.wait();  // for side streams too
+    for (const Transfer& download : downloads) {
+      runner.gpu->copy(download.to, download.from, download.bytes);
+    }
+  });
+}
+
 }  // namespace
 
 void reset_for_launch(const Runner& runner, Cache cache) {
@@ -44,27 +71,12 @@ std::vector<double> time_wall(const Runner& runner, Cache cache, int count) {
 
 std::vector<double> time_total(const Runner& runner, Cache cache, int count, const Problem& problem,
                                const Stage& stage) {
-  const Call& call = runner.arena->call();
-  std::vector<Transfer> uploads, downloads;
-  for (const Input& input : problem.inputs) {
-    const auto array = stage.instance().inputs.find(input.name);
-    if (input.fixed || array == stage.instance().inputs.end()) continue;
-    const auto& slots = call.inputs.contains(input.name) ? call.inputs : call.outputs;
-    uploads.push_back({slots.at(input.name).data, array->second.data(), array->second.bytes()});
-  }
-  for (const auto& [name, array] : stage.scratch_outputs()) {
-    downloads.push_back({array.data(), call.outputs.at(name).data, array.bytes()});
-  }
-  return time_on_host(runner, cache, count, [&] {
-    for (const Transfer& upload : uploads) {
-      runner.gpu->enqueue_copy(upload.to, upload.from, upload.bytes);
-    }
-    runner.launch();
-    runner.wait();  // for side streams too
-    for (const Transfer& download : downloads) {
-      runner.gpu->copy(download.to, download.from, download.bytes);
-    }
-  });
+  return time_between_copies(runner, cache, count, problem, stage, [&] { runner.launch(); });
+}
+
+std::vector<double> time_copies(const Runner& runner, Cache cache, int count,
+                                const Problem& problem, const Stage& stage) {
+  return time_between_copies(runner, cache, count, problem, stage, [] {});
 }
 
 std::vector<double> time_device(const Runner& runner, Cache cache, int count, DeviceTimer& timer,

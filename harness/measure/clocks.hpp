@@ -19,6 +19,10 @@ std::vector<double> time_wall(const Runner& runner, Cache cache, int count);
 std::vector<double> time_total(const Runner& runner, Cache cache, int count, const Problem& problem,
                                const Stage& stage);
 
+/// The same without the launch. It leaves the outputs poisoned.
+std::vector<double> time_copies(const Runner& runner, Cache cache, int count,
+                                const Problem& problem, const Stage& stage);
+
 /// The time that the device was busy. `split` gets the activities of the median launch.
 std::vector<double> time_device(const Runner& runner, Cache cache, int count, DeviceTimer& timer,
                                 std::vector<Activity>& split);

@@ -14,7 +14,7 @@ namespace ladder {
 namespace {
 
 constexpr int kRounds = 16;
-constexpr int kSlowRounds = 3;
+
 constexpr double kWarmUpMicroseconds = 10'000;
 constexpr double kTurnMicroseconds = 3'000;
 constexpr int kMostSamplesPerTurn = 100;
@@ -29,7 +29,8 @@ struct Progress {
 
 /// Launches for a while, and from that sizes the turns.
 Progress warm_up(const Series& series) {
-  if (series.known_slow) return {};
+  if (series.single_launches > 0)
+    return {.rounds = series.single_launches, .medians = series.earlier};
   const Stopwatch stopwatch;
   double fastest = INFINITY, cheapest = INFINITY;
   // Twice at least, because a first launch may pay for loading code.
@@ -107,7 +108,7 @@ std::vector<std::optional<Timing>> run_rounds(const std::vector<Series>& series,
   std::vector<Progress> progress(series.size());
   for (std::size_t i = 0; i < series.size(); ++i) {
     progress[i] = warm_up(series[i]);
-    progress[i].dropped = !series[i].known_slow && !series[i].after_round(false);
+    progress[i].dropped = series[i].single_launches == 0 && !series[i].after_round(false);
   }
 
   std::vector<std::size_t> order(series.size());
@@ -124,8 +125,7 @@ std::vector<std::optional<Timing>> run_rounds(const std::vector<Series>& series,
   for (std::size_t i = 0; i < series.size(); ++i) {
     std::vector<double>& medians = progress[i].medians;
     if (progress[i].dropped || medians.empty() || std::ranges::min(medians) <= 0) continue;
-    // The clocks count nanoseconds; more digits would only swell the results file.
-    for (double& value : medians) value = std::round(value * 1e4) / 1e4;
+
     timings[i] = summarise(medians, std::ssize(medians) * progress[i].samples_per_turn);
   }
   return timings;

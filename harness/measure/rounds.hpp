@@ -11,8 +11,9 @@
 
 namespace ladder {
 
-/// A row is slow, and gets three single launches, from this many microseconds.
+/// A row is slow, and gets a few single launches, from this many microseconds.
 inline constexpr double kSlowMicroseconds = 40'000;
+inline constexpr int kSlowRounds = 3;
 
 /// One variant on one clock.
 struct Series {
@@ -21,8 +22,10 @@ struct Series {
   std::function<std::vector<double>(int count)> sample;
   /// Called after each round's samples. Returning false drops the series from later rounds.
   std::function<bool(bool last_round)> after_round;
-  /// Saves warming up a row that is already known to be slow.
-  bool known_slow = false;
+  /// If not 0, the row is known to be slow, and gets this many single launches without a warm-up.
+  int single_launches = 0;
+  /// Single launches that were timed before, and count as rounds.
+  std::vector<double> earlier = {};
 };
 
 /// Warms each series up, then runs rounds in which each takes one turn, in shuffled order.

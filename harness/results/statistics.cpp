@@ -83,13 +83,29 @@ double median(std::vector<double> values) {
 }
 
 Timing summarise(std::vector<double> rounds, std::int64_t samples) {
+  // The clocks count nanoseconds; more digits would only swell the results file.
+  for (double& value : rounds) value = std::max(1.0, std::round(value * 1e4)) / 1e4;
   const double middle = median(rounds);
   const Bounds bounds = bounds_around(middle, rounds, middle);
   return {middle, bounds.low, bounds.high, samples, std::move(rounds)};
 }
 
+Timing in_sequence(const Timing& first, const Timing& second) {
+  std::vector<double> rounds(std::min(first.rounds.size(), second.rounds.size()));
+  for (std::size_t i = 0; i < rounds.size(); ++i) rounds[i] = first.rounds[i] + second.rounds[i];
+  return summarise(rounds, std::min(first.samples, second.samples));
+}
+
+Timing with_spread_of(Timing single, const Timing& repeated) {
+  single.low = std::min(single.low, single.median * repeated.low / repeated.median);
+  single.high = std::max(single.high, single.median * repeated.high / repeated.median);
+  return single;
+}
+
 Speedup paired_speedup(const Timing& baseline, const Timing& other) {
-  if (baseline.rounds.size() != other.rounds.size()) return unpaired_speedup(baseline, other);
+  if (baseline.rounds.size() != other.rounds.size() || other.rounds.size() == 1) {
+    return unpaired_speedup(baseline, other);
+  }
   std::vector<double> ratios(baseline.rounds.size());
   std::ranges::transform(baseline.rounds, other.rounds, ratios.begin(), std::divides{});
   const double shorter = std::min(baseline.median, other.median);

@@ -24,6 +24,8 @@ struct Entry {
 enum class Task {
   /// Describe the machine and measure its ceilings.
   describe,
+  /// Launch unchecked, only to learn how long it takes.
+  pace,
   check,
   /// Check once, without the guard bands, which would hide reads out of bounds from a sanitizer.
   sanitize,

@@ -6,30 +6,15 @@
 
 #include "check/compare.hpp"
 #include "core/registry.hpp"
-#include "core/text.hpp"
-#include "measure/contention.hpp"
 #include "measure/stopwatch.hpp"
 #include "worker/rows.hpp"
 
 namespace ladder {
 namespace {
 
-/// After this much, a variant whose outputs differ at every launch is compared in last rounds only.
-constexpr double kJudgingSeconds = 0.05;
-
 constexpr int kPaceLaunches = 3;
 /// A survey does not time a variant that is this many times slower than another of ours.
 constexpr double kOutclassed = 3;
-/// A turn is contended if threads waited for a core for this much of it.
-constexpr double kContendedShare = 0.1;
-
-void record_sensors(const SensorReading& reading, Row& row) {
-  if (reading.sm_mhz > 0) row.sm_mhz = std::min(row.sm_mhz.value_or(INT32_MAX), reading.sm_mhz);
-  for (const std::string& reason : reading.throttling) {
-    if (!contains(row.throttling, reason)) row.throttling.push_back(reason);
-  }
-}
-
 }  // namespace
 
 Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu& gpu,
@@ -60,6 +45,8 @@ void Trial::run() {
   }
   if (job_.task == Task::profile) {
     for (const Contestant* contestant : active()) profile(*contestant);
+  } else if (job_.task == Task::pace) {
+    for (Contestant* contestant : active()) time_a_few(*contestant, 1);
   } else if (!active().empty()) {
     channel_.stage("checking");
     compute_answers();
@@ -75,7 +62,7 @@ void Trial::run() {
     if (job_.task != Task::sanitize) check_on_changed_inputs();
   }
   for (Contestant* contestant : active()) {
-    if (job_.task == Task::check) take_pace(*contestant);
+    if (job_.task == Task::check || job_.task == Task::pace) take_pace(*contestant);
     if (job_.task != Task::profile) {
       channel_.pace(*contestant->entry, {contestant->cost, contestant->fastest_us});
     }
@@ -150,8 +137,8 @@ bool Trial::accept(Contestant& contestant, const Comparison& comparison, const c
 void Trial::check(Contestant& contestant, const char* context) {
   channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
   try {
-    contestant.fastest_us =
-        std::min(contestant.fastest_us, stage_.launch_for_check(*contestant.runner));
+    contestant.checked_us.push_back(stage_.launch_for_check(*contestant.runner));
+    contestant.fastest_us = std::min(contestant.fastest_us, contestant.checked_us.back());
   } catch (const Unsupported& reason) {
     return retire(contestant, Status::skipped, reason.what());
   }
@@ -175,14 +162,21 @@ void Trial::check_on_changed_inputs() {
   for (Contestant* contestant : active()) check(*contestant, "on changed inputs, ");
 }
 
-void Trial::take_pace(Contestant& contestant) {
-  if (contestant.fastest_us >= kSlowMicroseconds) return;
-  // A checked launch finds the machine idle and its code unloaded. Scaled up a thousandfold, that
-  // delay would put the fastest variant over the budget.
+void Trial::time_a_few(Contestant& contestant, int launches) {
   channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
-  const std::vector<double> samples = time_wall(*contestant.runner, Cache::warm, kPaceLaunches);
+  try {
+    const std::vector<double> samples = time_wall(*contestant.runner, Cache::warm, launches);
+    contestant.fastest_us = std::min(contestant.fastest_us, std::ranges::min(samples));
+  } catch (const Unsupported& reason) {
+    return retire(contestant, Status::skipped, reason.what());
+  }
   channel_.leave();
-  contestant.fastest_us = std::min(contestant.fastest_us, std::ranges::min(samples));
+}
+
+void Trial::take_pace(Contestant& contestant) {
+  // A first launch finds the machine idle and its code unloaded. Scaled up a thousandfold, that
+  // delay would put the fastest variant over the budget.
+  if (contestant.fastest_us < kSlowMicroseconds) time_a_few(contestant, kPaceLaunches);
 }
 
 void Trial::screen(Contestant& newcomer) {
@@ -206,99 +200,6 @@ void Trial::screen(Contestant& newcomer) {
                            other->entry->label()));
         break;
       }
-    }
-  }
-}
-
-Series Trial::series(Contestant& contestant, const char* clock, Sampler sampler) {
-  const auto sample = [this, &contestant, sampler = std::move(sampler)](int count) {
-    // Its series on another clock may have found it wrong.
-    if (!contestant.runner) return std::vector<double>(count);
-    channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
-    const double waited_before = microseconds_kept_waiting();
-    const Stopwatch stopwatch;
-    std::vector<double> samples = sampler(count);
-    const double elapsed = stopwatch.microseconds();
-    ++contestant.turns;
-    if (microseconds_kept_waiting() - waited_before > kContendedShare * elapsed)
-      ++contestant.contended_turns;
-    return samples;
-  };
-  const auto after_round = [this, &contestant](bool last_round) {
-    if (!contestant.runner) return false;
-    channel_.enter(*contestant.entry, "check", INFINITY);
-    if (Gpu* gpu = contestant.runner->gpu) record_sensors(gpu->read_sensors(), contestant.row);
-    const Stopwatch stopwatch;
-    const bool thorough = last_round || contestant.judging_seconds < kJudgingSeconds;
-    const std::optional<Comparison> comparison = stage_.judge_timed(*contestant.runner, thorough);
-    contestant.judging_seconds += stopwatch.seconds();
-    channel_.leave();
-    return !comparison || accept(contestant, *comparison, "in a timed launch, ");
-  };
-  return {contestant.row.name + "/" + clock, sample, after_round,
-          contestant.fastest_us >= kSlowMicroseconds};
-}
-
-void Trial::time_on_wall(Random& random) {
-  channel_.stage("timing, wall clock");
-  std::vector<Contestant*> timed = active();
-  std::vector<Series> all;
-  for (Contestant* c : timed) {
-    // Its only launch so far may have been slow from loading code.
-    if (c->fastest_us >= kSlowMicroseconds) check(*c, "");
-    all.push_back(
-        series(*c, "wall", [this, c](int n) { return time_wall(*c->runner, cache_, n); }));
-  }
-  std::vector<std::optional<Timing>> timings = run_rounds(all, random);
-  for (std::size_t i = 0; i < timed.size(); ++i) {
-    timed[i]->row.wall_us = timings[i];
-    if (timings[i]) {
-      timed[i]->fastest_us = timings[i]->median;
-    } else if (timed[i]->runner) {
-      retire(*timed[i], Status::failed, "its rounds gave no wall time");
-    }
-  }
-}
-
-void Trial::time_from_host(Random& random) {
-  channel_.stage("timing, total clock");
-  std::vector<Contestant*> timed = active();
-  // For those that work on host memory, the wall clock already runs from there to there.
-  for (Contestant* c : timed) c->row.total_us = c->row.wall_us;
-  std::erase_if(timed, [](const Contestant* c) { return c->runner->traits.place != Place::gpu; });
-  std::vector<Series> all;
-  all.reserve(timed.size());
-  for (Contestant* c : timed) {
-    all.push_back(series(*c, "total", [this, c](int n) {
-      return time_total(*c->runner, cache_, n, problem_, stage_);
-    }));
-  }
-  const std::vector<std::optional<Timing>> timings = run_rounds(all, random);
-  for (std::size_t i = 0; i < timed.size(); ++i) timed[i]->row.total_us = timings[i];
-}
-
-void Trial::time_on_device(Random& random) {
-  std::vector<Contestant*> timed = active();
-  std::erase_if(timed, [](const Contestant* c) { return c->runner->gpu == nullptr; });
-  if (timed.empty()) return;
-  channel_.stage("timing, device clock");
-  const std::unique_ptr<DeviceTimer> timer = gpu_.get().start_device_timer();
-  std::vector<Series> all;
-  all.reserve(timed.size());
-  for (Contestant* c : timed) {
-    all.push_back(series(*c, "device", [this, c, &timer](int n) {
-      return time_device(*c->runner, cache_, n, *timer, c->row.kernels);
-    }));
-  }
-  const std::vector<std::optional<Timing>> timings = run_rounds(all, random);
-  for (std::size_t i = 0; i < timed.size(); ++i) {
-    Row& row = timed[i]->row;
-    row.device_us = timings[i];
-    row.device_timer = timer->name();
-    if (row.device_timer == "events") continue;
-    row.launches = 0;
-    for (const Activity& activity : row.kernels) {
-      if (activity.kind == "kernel") *row.launches += activity.count;
     }
   }
 }

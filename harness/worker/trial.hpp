@@ -26,6 +26,7 @@ class Trial {
     Row row;
     double cost = 0;
     double fastest_us = INFINITY;
+    std::vector<double> checked_us = {};
     /// The time spent on comparing the outputs of its timed launches.
     double judging_seconds = 0;
     /// Its turns at being timed, and those in which it waited for a core.
@@ -40,6 +41,7 @@ class Trial {
   void check(Contestant& contestant, const char* context);
   void compute_answers();
   void check_on_changed_inputs();
+  void time_a_few(Contestant& contestant, int launches);
   void take_pace(Contestant& contestant);
   /// Checks a newly prepared entry, and retires those that cannot win, which frees their memory.
   void screen(Contestant& newcomer);
