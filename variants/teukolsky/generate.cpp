@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "variants/teukolsky/domain.hpp"
 #include "variants/teukolsky/geodesic.hpp"
-#include "variants/teukolsky/inputs.hpp"
 
 namespace teukolsky {
 namespace {
@@ -73,7 +73,7 @@ void generate(Instance& instance) {
   ladder::Random random(instance.seed);
   require_valid_constants(instance);
   follow_geodesic(instance, random);
-  require_valid_orbit(instance);
+  require_valid_orbit(instance, constants_of(instance.parameters), orbit_of(instance));
   place_radii(instance, random);
   place_angles(instance, random);
 }

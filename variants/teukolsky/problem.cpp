@@ -6,6 +6,7 @@
 
 #include "ladder/lopsided.hpp"
 #include "reference/teukolsky.hpp"
+#include "variants/teukolsky/domain.hpp"
 #include "variants/teukolsky/generate.hpp"
 #include "variants/teukolsky/inputs.hpp"
 
@@ -105,28 +106,6 @@ Parameters random_shape(ladder::Random& random) {
   const std::int64_t nr = random.integer(1, 600);
   return shape(random.integer(1, 3), random.integer(1, 3), nr,
                {{"grid", nr + random.integer(0, 2)}, {"mm", random.integer(-8, 8)}});
-}
-
-std::vector<ladder::Parameter> parameters() {
-  return {{.name = "steps", .value = 1, .help = "time steps", .minimum = 1},
-          {.name = "nth", .value = 1, .help = "angles", .minimum = 1},
-          {.name = "nr", .value = 240, .help = "radii that a call uses", .minimum = 1},
-          {.name = "grid", .value = 240, .help = "radii in the fixed grid", .minimum = 1},
-          {.name = "M", .value = 1.0, .help = "the hole's mass"},
-          {.name = "a", .value = 0.9, .help = "the hole's spin, a length"},
-          {.name = "nmu", .value = 1.0, .help = "the particle's mass"},
-          {.name = "mm", .value = 2, .help = "the azimuthal mode"},
-          {.name = "E", .value = 0.94, .help = "energy per unit mass"},
-          {.name = "lz", .value = 2.65, .help = "axial angular momentum per unit mass"},
-          {.name = "wr", .value = 0.2, .help = "the Gaussian's width in r"},
-          {.name = "wt", .value = 0.1, .help = "the Gaussian's width in theta, in radians"},
-          {.name = "Q",
-           .value = 2.3,
-           .help = "Carter's constant",
-           .minimum = 0,
-           .generator_only = true},
-          {.name = "r0", .value = 7.0, .help = "a radius on the orbit", .generator_only = true},
-          {.name = "dt", .value = 0.5, .help = "the time step", .generator_only = true}};
 }
 
 ladder::Input axis(const std::string& name, const std::string& length, bool fixed) {

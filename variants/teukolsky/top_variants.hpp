@@ -5,9 +5,6 @@
 
 namespace teukolsky {
 
-/// Works on host memory, and is built without nvcc too.
-Launcher cpu_threads(const Args& shapes);
-
 Launcher kernel_loop(const Args& shapes, const ladder::Card& card);
 
 inline constexpr int kStepsPerTile = 4;
