@@ -1,5 +1,5 @@
 // Picks the top variant for where the result is wanted, and for the size.
-#include "variants/teukolsky/device.cuh"
+#include "variants/teukolsky/kernel_loop.cuh"
 #include "variants/teukolsky/solvers.hpp"
 #include "variants/teukolsky/top_variants.hpp"
 
@@ -21,10 +21,10 @@ Launcher best(const Args& shapes, const ladder::Setup& setup) {
   }
   // While the card has a thread for every point, tables would only add a launch.
   const std::int64_t blocks = shapes.steps * ladder::ceil_div(shapes.points_per_step(), kBlock);
-  if (blocks <= setup.card.multiprocessors) {
+  if (blocks <= kBlocksPerMultiprocessor * setup.card.multiprocessors) {
     return kernel_loop(shapes, setup.card).noting("kernel_loop");
   }
-  return register_tile(shapes).noting("register_tile");
+  return flat_tiles(shapes).noting("flat_tiles");
 }
 
 }  // namespace teukolsky
