@@ -2,6 +2,7 @@
 """Holds Ladder's clocks and statistics to their targets on an H100. Exits with 1 on a miss."""
 
 import argparse
+import json
 import sys
 import tempfile
 import time
@@ -12,6 +13,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 from ladder_program import Row, add_program_option, call, report_rows  # noqa: E402
 
 TRIALS = 100
+# Of like kernels on an H100 SXM with CUDA 13.0.
+NVBENCH = {
+    "mean cost of a row, everything included": "about 6 s",
+    "empty kernel": "3.03 µs",
+    "reading 2MiB": "5.26 µs",
+    "reading 32MiB": "19.1 µs",
+    "reading 1GiB": "351 µs",
+}
 
 
 class Calibration:
@@ -19,6 +28,7 @@ class Calibration:
         self.program = program
         self.run_file = folder / "run.json"
         self.missed = False
+        self.figures: list[dict[str, str]] = []
 
     def run(self, *selectors: str) -> list[Row]:
         call(self.program, "run", *selectors, "--out", self.run_file)
@@ -26,7 +36,8 @@ class Calibration:
 
     def judge(self, what: str, figure: str, target: str, met: bool) -> None:
         self.missed |= not met
-        print(f"{what:<54}{figure:>24}   {target:<22}{'met' if met else 'MISSED'}", flush=True)
+        verdict = target if met else f"{target}: MISSED"
+        self.figures.append({"test": what, "figure": figure, "target": verdict})
 
     def known_kernels(self) -> None:
         start = time.perf_counter()
@@ -67,13 +78,27 @@ class Calibration:
             self.judge(what, f"{same} of {TRIALS}", "at least 95%", same >= 0.95 * TRIALS)
 
 
+def markdown(figures: list[dict[str, str]]) -> str:
+    """The table for the manual, from what main() saves."""
+    lines = ["| Test | Ladder | Target | NVBench |", "|---|---|---|---|"]
+    for row in figures:
+        cells = [row["test"], row["figure"], row["target"], NVBENCH.get(row["test"], "")]
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines) + "\n"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_program_option(parser, "ladder_calibration")
+    parser.add_argument("--out", type=Path, help="a JSON file for the figures")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        calibration = Calibration(parser.parse_args().program, Path(folder))
+        calibration = Calibration(options.program, Path(folder))
         calibration.known_kernels()
         calibration.copies()
+    if options.out:
+        options.out.write_text(json.dumps(calibration.figures, indent=1) + "\n")
+    print(markdown(calibration.figures), end="")
     return int(calibration.missed)
 
 

@@ -1,12 +1,17 @@
 #!/usr/bin/env python3
 """Remakes, from the runs in results/h100, its tables and figures and the tables in the docs.
 
-In a Markdown file, `<!-- report OPTIONS -->` starts a block that `ladder report OPTIONS` fills,
-and `<!-- end -->` closes it.
+In a Markdown file, `<!-- end -->` closes a block that starts in one of these ways:
+
+    <!-- report OPTIONS -->       `ladder report` on the runs in results/h100
+    <!-- report GLOB OPTIONS -->  likewise, on the files there that match
+    <!-- benchmark NAME -->       what benchmarks/NAME.py makes of benchmarks/NAME.json there
 """
 
 import argparse
+import json
 import re
+import runpy
 import shlex
 import sys
 from pathlib import Path
@@ -15,24 +20,35 @@ from ladder_program import ROOT, add_program_option, call, report_rows
 
 PUBLISHED = ROOT / "results" / "h100"
 PAGES = ["README.md", "docs/*.md", "variants/*/README.md", "results/h100/tables.md"]
-BLOCK = re.compile(r"^(<!-- report (.*) -->\n)(?s:.*?)^(<!-- end -->)$", re.MULTILINE)
+BLOCK = re.compile(r"^(<!-- (report|benchmark) (.*) -->\n)(?s:.*?)^(<!-- end -->)$", re.MULTILINE)
 
 
-def runs() -> list[Path]:
+def runs(pattern: str = "*.json") -> list[Path]:
     """Ladder's own runs first, so that peers' rows follow theirs."""
-    return sorted(PUBLISHED.glob("*.json"), key=lambda file: (len(file.suffixes), file.name))
+    return sorted(PUBLISHED.glob(pattern), key=lambda file: (len(file.suffixes), file.name))
+
+
+def report_table(arguments: str, program: Path) -> str:
+    options = shlex.split(arguments)
+    files = runs() if options[0].startswith("-") else runs(options.pop(0))
+    if "methods" not in options:
+        options.append("--no-methods")
+    return call(program, "report", *files, "--format", "md", *options).stdout if files else ""
+
+
+def benchmark_table(name: str) -> str:
+    file = PUBLISHED / "benchmarks" / f"{name}.json"
+    if not file.exists():
+        return ""
+    markdown = runpy.run_path(str(ROOT / "benchmarks" / f"{name}.py"))["markdown"]
+    return str(markdown(json.loads(file.read_text(encoding="utf-8"))))
 
 
 def filled(page: str, program: Path) -> str:
     def fill(block: re.Match[str]) -> str:
-        options = shlex.split(block[2])
-        if "methods" not in options:
-            options.append("--no-methods")
-        return (
-            block[1]
-            + call(program, "report", *runs(), "--format", "md", *options).stdout
-            + block[3]
-        )
+        start, kind, arguments, end = block.groups()
+        table = report_table(arguments, program) if kind == "report" else benchmark_table(arguments)
+        return start + table + end
 
     return BLOCK.sub(fill, page)
 
