@@ -86,7 +86,12 @@ int survey_command(const Options& options) {
   Results& results = run.front().results;
   results.context.seed = options.seed;
   results.context.cache = options.cache;
-  if (!results.context.gpu) throw InputError("a survey times GPU variants, and there is no GPU");
+  for (const Selection& selection : selections) {
+    if (results.context.gpu || find_variant(*selection.problem, kBest).info.place == Place::cpu)
+      continue;
+    throw InputError("the best variant of " + selection.problem->name +
+                     " needs a GPU, and there is none");
+  }
 
   CaseRunner runner(options, selections);
   for (const Selection& selection : selections) {

@@ -26,6 +26,9 @@ std::vector<Table> survey_tables(const std::vector<Ladder>& ladders);
 /// That summary, and only the shapes on which `best` does worst.
 std::vector<Table> worst_shape_tables(const std::vector<Ladder>& ladders);
 
+/// A row for each problem: the range of `best`'s lead over the fastest peer.
+Table headline_table(const std::vector<Ladder>& ladders);
+
 /// What a reader must know about a step besides its figures.
 std::vector<std::string> remarks_on(const Step& step);
 

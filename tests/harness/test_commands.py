@@ -119,9 +119,12 @@ def test_a_slow_start_on_the_small_case_is_not_scaled_up(planted):
     assert rows["weigh/slow_starting/large"]["status"] == "ok"
 
 
-def test_a_slow_row_gets_three_single_launches(planted):
-    rows = planted.rows("weigh", "--quick", "--variant", "pausing", "--set", "pause=50000")
-    assert rows["weigh/pausing/small"]["wall_us"]["samples"] == 3
+@pytest.mark.parametrize("pause", [50_000, 260_000])
+def test_a_slow_row_gets_three_single_launches(planted, pause):
+    rows = planted.rows("weigh", "--quick", "--variant", "pausing", "--set", f"pause={pause}")
+    wall = rows["weigh/pausing/small"]["wall_us"]
+    assert wall["samples"] == len(wall["rounds"]) == 3
+    assert min(wall["rounds"]) >= pause
 
 
 @pytest.mark.no_gpu

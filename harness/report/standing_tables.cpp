@@ -1,4 +1,4 @@
-// How far `best` trails our other variants and the peers, shape by shape.
+// How far `best` trails our other variants and the peers, by shape and by problem.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -132,6 +132,39 @@ std::vector<Table> survey_tables(const std::vector<Ladder>& ladders) {
   }
   tables.push_back(summary_table(by_problem));
   return tables;
+}
+
+Table headline_table(const std::vector<Ladder>& ladders) {
+  Table table{.id = "headline",
+              .caption = "How far best leads the fastest peer",
+              .columns = {{"problem", ColumnKind::name},
+                          {"cases"},
+                          {"fastest peers", ColumnKind::prose},
+                          {"least lead"},
+                          {"geometric mean"},
+                          {"greatest"},
+                          {"most of a ceiling"}}};
+  for (const auto& [problem, standings] : standings_by_problem(ladders)) {
+    std::vector<std::string> peers;
+    std::vector<double> leads;
+    std::optional<Share> share;
+    for (const Standing& standing : standings) {
+      if (standing.peer == nullptr || standing.best->time == nullptr) continue;
+      leads.push_back(standing.lead());
+      if (!contains(peers, standing.peer->row->variant))
+        peers.push_back(standing.peer->row->variant);
+      const std::optional<Share>& own = standing.best->share;
+      if (own && (!share || own->fraction > share->fraction)) share = own;
+    }
+    if (leads.empty()) continue;
+    double mean_log = 0;
+    for (const double lead : leads) mean_log += std::log(lead) / static_cast<double>(leads.size());
+    table.rows.push_back({problem, Cell::of_number(std::to_string(leads.size())), join(peers),
+                          lead_cell(std::ranges::min(leads)), lead_cell(std::exp(mean_log)),
+                          lead_cell(std::ranges::max(leads)), share ? share_cell(*share) : Cell()});
+  }
+  if (table.rows.empty()) throw InputError("no case has times of both " + kBest + " and a peer");
+  return table;
 }
 
 std::vector<Table> worst_shape_tables(const std::vector<Ladder>& ladders) {
