@@ -10,9 +10,18 @@ CaseRunner::CaseRunner(const Options& options, const std::vector<Selection>& sel
 }
 
 std::vector<Row> CaseRunner::run(Task task, const Selection& selection, const Point& point) {
+  return run(task, selection, point, "");
+}
+
+void CaseRunner::pace(const Selection& selection, const Point& point) {
+  run(Task::pace, selection, point, " (untimed, for the budget)");
+}
+
+std::vector<Row> CaseRunner::run(Task task, const Selection& selection, const Point& point,
+                                 const std::string& remark) {
   const Request& request = point.request;
   const std::string subject =
-      request.problem + "/" + request.case_name + sweep_suffix(point.swept_parameters);
+      request.problem + "/" + request.case_name + sweep_suffix(point.swept_parameters) + remark;
   const Supervision supervision{.on_stage = [&](std::size_t, const std::string& doing) {
     progress_.show(static_cast<double>(done_) / static_cast<double>(total_), subject, doing);
   }};

@@ -14,8 +14,13 @@ class CaseRunner {
   CaseRunner(const Options& options, const std::vector<Selection>& selections);
 
   std::vector<Row> run(Task task, const Selection& selection, const Point& point);
+  /// Launches a case only so that the budget of larger ones can go by it.
+  void pace(const Selection& selection, const Point& point);
 
  private:
+  std::vector<Row> run(Task task, const Selection& selection, const Point& point,
+                       const std::string& remark);
+
   const Options& options_;
   std::size_t total_ = 0;
   std::size_t done_ = 0;

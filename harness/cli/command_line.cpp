@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/device.hpp"
 #include "core/registry.hpp"
 #include "io/interrupt.hpp"
 #include "worker/worker.hpp"
@@ -40,6 +41,7 @@ class CommandLine {
     add_report();
     add_compare();
     add_profile();
+    add("try-device", "", [](const Options&) { return try_device(); })->group("");
     add("worker", "", [](const Options& options) { return run_worker(options.out); })
         ->group("")
         ->add_option("job", options_.out)
@@ -52,6 +54,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? kExitFine : kExitBadInput;
     }
+    if (options_.device && !options_.dry_run) use_only_device(*options_.device);
     if (chosen_ != nullptr) return chosen_(options_);
     std::cerr << app_.help();
     return kExitBadInput;
@@ -109,6 +112,15 @@ class CommandLine {
         ->check(CLI::IsMember({"cold", "warm"}));
   }
 
+  void add_device(CLI::App* command) {
+    command
+        ->add_option_function<int>(
+            "--device", [this](int index) { options_.device = index; },
+            "The card, from 0, among those that CUDA_VISIBLE_DEVICES leaves")
+        ->type_name("N")
+        ->transform(valid({.name = "device", .value = 0, .minimum = 0, .maximum = 1'000'000}));
+  }
+
   void add_clock(CLI::App* command) {
     command->add_option("--clock", options_.report.ladders.clock, "Default: each case's own")
         ->check(CLI::IsMember({"wall", "device", "total"}));
@@ -126,6 +138,13 @@ class CommandLine {
     add_selectors(command);
     repeated(command, "--sweep", options_.sweeps, "KEY=A:B:C", "Run each of a list of values");
     command->add_flag("--quick", options_.quick, "Only the smallest cases");
+    add_device(command);
+    command
+        ->add_option_function<std::string>(
+            "--shard", [this](const std::string& which) { options_.shard = which; },
+            "Only the Ith of N parts of the cases; I counts from 1")
+        ->type_name("I/N");
+    command->add_flag("--dry-run", options_.dry_run, "Only list the cases, as if there were a GPU");
     add_cache(command);
     add_budget(command);
     command->add_option("--out", options_.out, "The results file")->type_name("FILE");
@@ -144,6 +163,7 @@ class CommandLine {
     add_cache(command);
     add_budget(command);
     command->add_option("--out", options_.out, "The results file")->type_name("FILE");
+    add_device(command);
   }
 
   void add_check() {
@@ -163,6 +183,7 @@ class CommandLine {
         command->add_option("--out", options_.out, "The results file that gets the peer's row")
             ->type_name("FILE")
             ->needs(times));
+    add_device(command);
   }
 
   void add_solve() {
@@ -171,6 +192,7 @@ class CommandLine {
     add_data_options(command);
     repeated(command, "--variant", options_.variants, "NAME", "Default: best, else cpu_threads");
     repeated(command, "--out", options_.outputs, "[NAME=]FILE", "Write an output")->required();
+    add_device(command);
   }
 
   void add_inputs() {
@@ -226,6 +248,7 @@ class CommandLine {
         ->transform(valid({.name = "kernels", .value = 0, .minimum = 1}));
     command->add_option("--out", options_.out, "For the reports; default: profiles")
         ->type_name("FOLDER");
+    add_device(command);
   }
 
   CLI::App app_;

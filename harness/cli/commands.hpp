@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ struct Options {
   std::string times;
   std::vector<std::string> files;
 
+  std::optional<int> device;
+  /// "i/n".
+  std::optional<std::string> shard;
+  bool dry_run = false;
   bool quick = false;
   bool json = false;
   bool sanitize = false;
@@ -52,5 +57,6 @@ int inputs_command(const Options& options);
 int report_command(const Options& options);
 int compare_command(const Options& options);
 int profile_command(const Options& options);
+int new_command(const Options& options);
 
 }  // namespace ladder

@@ -4,6 +4,7 @@
 #include "cli/selection.hpp"
 #include "report/comparison.hpp"
 #include "report/formats.hpp"
+#include "report/shards.hpp"
 #include "results/results_file.hpp"
 
 namespace ladder {
@@ -27,6 +28,9 @@ int report_command(const Options& options) {
     return !problems.matches(item.problem) || !cases.matches(item.case_name);
   };
   std::vector<Source> sources = read_sources(options.files);
+  ReportOptions report = options.report;
+  report.gaps = gather_shards(sources);
+  for (const std::string& gap : report.gaps) std::cerr << gap << '\n';
   for (Source& source : sources) {
     std::erase_if(source.results.rows, [&](const Row& row) {
       const std::string suffix = sweep_suffix(row.sweep);
@@ -39,7 +43,6 @@ int report_command(const Options& options) {
   }
   for (const Globs* globs : {&problems, &cases, &points, &variants}) globs->require_all_used();
 
-  ReportOptions report = options.report;
   report.ladders.shows = [&](const std::string& variant) { return variants.matches(variant); };
   std::cout << make_report(sources, report);
   return kExitFine;

@@ -1,43 +1,94 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iostream>
 
 #include "cli/case_runner.hpp"
+#include "cli/run_file.hpp"
+#include "cli/sharding.hpp"
 #include "report/formats.hpp"
 #include "report/layouts.hpp"
 #include "report/methods.hpp"
-#include "results/results_file.hpp"
 #include "worker/supervisor.hpp"
 
 namespace ladder {
+namespace {
 
-int run_command(const Options& options) {
+/// What a run is to do.
+struct Plan {
+  std::vector<Selection> selections;
+  std::optional<Shard> shard;
+
+  bool times(const Point& point) const { return !shard || belongs_to(*shard, point); }
+};
+
+Plan plan_run(const Options& options) {
   std::vector<Selection> selections = select(options);
   if (!options.out.empty())
     require_safe_output(options.out, selections.front().points.front().request);
+  if (!options.shard) return {std::move(selections)};
+  const Shard shard = plan_shard(*options.shard, selections, options.budget_seconds);
+  return {needed_by(shard, std::move(selections)), shard};
+}
+
+void print_cases(const Plan& plan) {
+  for (const Selection& selection : plan.selections) {
+    for (const Point& point : selection.points) {
+      if (plan.times(point))
+        std::cout << case_of(point) << sweep_suffix(point.swept_parameters) << '\n';
+    }
+  }
+}
+
+bool ends_its_case(const Selection& selection, const Point& point) {
+  return &point == &selection.points.back() || case_of(*std::next(&point)) != case_of(point);
+}
+
+}  // namespace
+
+int run_command(const Options& options) {
+  Plan plan = plan_run(options);
+  if (options.dry_run) {
+    print_cases(plan);
+    return kExitFine;
+  }
 
   std::vector<Source> run = {{options.out, {describe_machine()}}};
   Results& results = run.front().results;
-  results.context.seed = options.seed;
-  results.context.cache = options.cache;
   if (!results.context.gpu && options.cases.empty()) {
     Options smallest = options;
     smallest.quick = true;
-    selections = select(smallest);
+    plan = plan_run(smallest);
   }
+  results.context.seed = options.seed;
+  results.context.cache = options.cache;
+  std::optional<Shard>& shard = results.context.shard = plan.shard;
 
-  CaseRunner runner(options, selections);
-  for (const Selection& selection : selections) {
+  RunFile file(options.out);
+  if (shard && plan.selections.empty()) {
+    std::cerr << fmt::format("Shard {} of {} is empty: there are fewer cases than shards.\n",
+                             shard->index, shard->count);
+    file.update(results);
+  }
+  CaseRunner runner(options, plan.selections);
+  for (const Selection& selection : plan.selections) {
     for (const Point& point : selection.points) {
+      if (!plan.times(point)) {
+        runner.pace(selection, point);
+        continue;
+      }
       const std::vector<Row> rows = runner.run(Task::time, selection, point);
       const std::vector<Source> latest = {{options.out, {results.context, rows}}};
       results.rows.insert(results.rows.end(), rows.begin(), rows.end());
-      if (!options.out.empty()) write_results(options.out, results);
+      if (shard && ends_its_case(selection, point)) std::erase(shard->unfinished, case_of(point));
+      file.update(results);
       for (const Ladder& ladder : make_ladders(latest, {})) {
         std::cout << as_text({{ladder_table(ladder)}}) << std::endl;
       }
     }
   }
   std::cout << as_text({.paragraphs = describe_methods(run, make_ladders(run, {}))});
+  file.require_written();
   return std::ranges::any_of(results.rows, &Row::broken) ? kExitFailed : kExitFine;
 }
 

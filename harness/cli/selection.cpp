@@ -169,7 +169,12 @@ void Globs::require_all_used() const {
   }
 }
 
-std::vector<Selection> select(const Options& options) { return Selector(options).run(); }
+std::vector<Selection> select(const Options& options) {
+  if (all_problems().empty()) {
+    throw InputError("this program has no problem built in; `new NAME` starts a study with one");
+  }
+  return Selector(options).run();
+}
 
 Selection select_one_case(const Options& options) {
   std::vector<Selection> selections = select(options);

@@ -3,14 +3,17 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <tuple>
 
 #include "core/text.hpp"
+#include "report/shards.hpp"
 
 namespace ladder {
 namespace {
 
-/// What the timed steps of one file have in common.
+/// What the timed steps of one file, or of like shards, have in common.
 struct Usage {
+  std::set<const Source*> sources;
   std::set<std::string> clocks;
   std::set<std::string> device_timers;
   std::set<std::int64_t> rounds;
@@ -18,11 +21,24 @@ struct Usage {
   std::set<std::int64_t> sm_mhz;
 };
 
+bool are_like_shards(const Context& a, const Context& b) {
+  const auto machine = [](const Context& of) {
+    return std::tie(of.gpu, of.driver, of.toolkit, of.cpu, of.threads, of.compiler, of.flags,
+                    of.dirty);
+  };
+  return of_one_run(a, b) && machine(a) == machine(b);
+}
+
 Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
   Usage usage;
   for (const Ladder& ladder : ladders) {
     for (const Step& step : ladder.steps) {
-      if (step.source != &source || step.time == nullptr) continue;
+      if (step.time == nullptr) continue;
+      if (step.source != &source &&
+          !are_like_shards(source.results.context, step.source->results.context)) {
+        continue;
+      }
+      usage.sources.insert(step.source);
       usage.clocks.insert(ladder.clock);
       usage.rounds.insert(std::ssize(step.time->rounds));
       usage.samples.insert(step.time->samples);
@@ -76,13 +92,25 @@ std::string describe_clocks(const Context& context, const Usage& usage) {
   return join(sentences, " ");
 }
 
-std::string describe_ceilings(const Ceilings& ceilings) {
+std::string describe_ceilings(const Usage& usage) {
+  std::vector<Ceilings> cards;
+  for (const Source* source : usage.sources) {
+    if (const auto& ceilings = source->results.context.ceilings) cards.push_back(*ceilings);
+  }
+  if (cards.empty()) return "";
+  const auto span = [&](double Ceilings::*field, double unit, int decimals) {
+    const auto [least, most] = std::ranges::minmax(cards, {}, field);
+    const std::string low = fmt::format("{:.{}f}", least.*field / unit, decimals);
+    const std::string high = fmt::format("{:.{}f}", most.*field / unit, decimals);
+    return low == high ? low : low + " to " + high;
+  };
   return fmt::format(
-      " The card's measured ceilings were {:.2f} TB/s reading, {:.2f} TB/s writing, {:.2f} TB/s "
-      "copying, {:.1f} TFLOP/s in FP32 and {:.1f} TFLOP/s in FP64; a launch and sync took {:.1f} "
-      "µs.",
-      ceilings.read / 1e12, ceilings.write / 1e12, ceilings.copy / 1e12, ceilings.fp32 / 1e12,
-      ceilings.fp64 / 1e12, ceilings.launch_sync_us);
+      " The {} measured ceilings were {} TB/s reading, {} TB/s writing, {} TB/s copying, {} "
+      "TFLOP/s in FP32 and {} TFLOP/s in FP64; a launch and sync took {} µs.",
+      cards.size() == 1 ? "card's" : "cards'", span(&Ceilings::read, 1e12, 2),
+      span(&Ceilings::write, 1e12, 2), span(&Ceilings::copy, 1e12, 2),
+      span(&Ceilings::fp32, 1e12, 1), span(&Ceilings::fp64, 1e12, 1),
+      span(&Ceilings::launch_sync_us, 1, 1));
 }
 
 }  // namespace
@@ -99,7 +127,11 @@ std::vector<std::string> describe_methods(const std::vector<Source>& sources,
         "Outputs were checked against a reference on the timed inputs (seed {}).",
         describe_machine(context, usage), describe_clocks(context, usage), span_of(usage.rounds),
         span_of(usage.samples), context.seed);
-    if (context.ceilings) text += describe_ceilings(*context.ceilings);
+    if (usage.sources.size() > 1) {
+      text += fmt::format(" The cases were shared among {} jobs, and no ratio spans two of them.",
+                          usage.sources.size());
+    }
+    text += describe_ceilings(usage);
     if (!contains(paragraphs, text)) paragraphs.push_back(text);
   }
   return paragraphs;

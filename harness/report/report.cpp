@@ -1,5 +1,8 @@
 #include "report/report.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 #include "ladder/errors.hpp"
 #include "report/formats.hpp"
 #include "report/layouts.hpp"
@@ -26,18 +29,29 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
   return tables;
 }
 
+std::string latex_comments(const std::vector<std::string>& lines) {
+  std::string text;
+  for (std::string line : lines) {
+    std::ranges::replace_if(
+        line, [](unsigned char c) { return c < ' '; }, ' ');
+    text += "% " + line + "\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string make_report(const std::vector<Source>& sources, const ReportOptions& options) {
   const std::vector<Ladder> ladders = make_ladders(sources, options.ladders);
   if (options.layout == "macros") {
     if (options.format != "latex") throw InputError("--layout macros needs --format latex");
-    return latex_macros(ladders);
+    return latex_comments(options.gaps) + latex_macros(ladders);
   }
   if (options.format == "csv") return as_csv(ladders);
 
   Document document{lay_out(sources, ladders, options.layout)};
   if (options.methods) document.paragraphs = describe_methods(sources, ladders);
+  std::ranges::copy(options.gaps, std::back_inserter(document.paragraphs));
   if (options.format == "text") return as_text(document);
   if (options.format == "md") return as_markdown(document);
   return (options.layout == "ladder" ? latex_macros(ladders) + "\n" : "") + as_latex(document);

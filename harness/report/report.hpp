@@ -17,6 +17,8 @@ struct ReportOptions {
   std::string layout = "ladder";
   LadderOptions ladders = {};
   bool methods = true;
+  /// Sentences on what the report lacks. CSV has no place for them.
+  std::vector<std::string> gaps = {};
 };
 
 std::string make_report(const std::vector<Source>& sources, const ReportOptions& options);

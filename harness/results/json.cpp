@@ -25,6 +25,15 @@ void fields(Io& io, Ceilings& ceilings) {
 }
 
 template <class Io>
+void fields(Io& io, Shard& shard) {
+  io.required("index", shard.index);
+  io.required("count", shard.count);
+  io.required("selection", shard.selection);
+  io.required("split", shard.split);
+  io.required("unfinished", shard.unfinished);
+}
+
+template <class Io>
 void fields(Io& io, Context& context) {
   io.optional("date", context.date);
   io.required("commit", context.commit);
@@ -40,6 +49,7 @@ void fields(Io& io, Context& context) {
   io.required("seed", context.seed);
   io.required("cache", context.cache);
   io.required("ceilings", context.ceilings);
+  io.optional("shard", context.shard);
 }
 
 template <class Io>

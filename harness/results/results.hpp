@@ -33,6 +33,26 @@ struct Ceilings {
   double launch_poll_us = 0;
 };
 
+inline constexpr int kMostShards = 10'000;
+
+/// Which part of a run a file holds. Cases are named "problem/case".
+struct Shard {
+  /// From 1.
+  int index = 0;
+  int count = 0;
+  /// A digest of the whole run's cases, variants, settings and budget.
+  std::string selection;
+  /// The cases of each shard that has any. Those without come last.
+  std::vector<std::vector<std::string>> split;
+  /// Its own cases that have rows still to come.
+  std::vector<std::string> unfinished;
+
+  bool in_range() const { return 1 <= index && index <= count && count <= kMostShards; }
+  std::vector<std::string> cases_of(int shard) const {
+    return shard <= std::ssize(split) ? split[shard - 1] : std::vector<std::string>();
+  }
+};
+
 struct Context {
   std::string date;
   std::string commit;
@@ -48,6 +68,7 @@ struct Context {
   std::uint64_t seed = 0;
   std::string cache;
   std::optional<Ceilings> ceilings;
+  std::optional<Shard> shard;
 };
 
 /// In microseconds. `low` and `high` bound the median with 95% confidence.

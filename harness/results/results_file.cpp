@@ -15,6 +15,11 @@ namespace {
 
 void validate(const Counters&) {}
 
+void validate(const Context& context) {
+  if (!context.shard || context.shard->in_range()) return;
+  throw InputError(fmt::format("'shard' needs 1 <= index <= count <= {}", kMostShards));
+}
+
 void validate(const Row& row) {
   static const std::vector<std::string> kClocks = {"wall", "device", "total"};
   static const std::vector<std::string> kRoles = {"cpu", "gpu", "peer", "demonstration"};
@@ -96,6 +101,7 @@ Results parse_results(const std::string& text) {
   Results results = std::move(reader.results);
   try {
     from_json(document["context"], results.context);
+    validate(results.context);
   } catch (const InputError& error) {
     throw InputError(fmt::format("its context is damaged: {}", error.what()));
   }
