@@ -1,41 +1,61 @@
 cmake_minimum_required(VERSION 3.25)
 project(Ladder VERSION 0.1.0 LANGUAGES CXX)
 
-option(LADDER_CUDA "Build the GPU variants where nvcc is found" ON)
 option(LADDER_BUILTIN "Build the built-in problems and the example" ${PROJECT_IS_TOP_LEVEL})
+option(LADDER_KERNELS "Build Ladder::kernels even without LADDER_BUILTIN" OFF)
 option(LADDER_TESTS "Build the tests" OFF)
 option(LADDER_WERROR "Treat warnings as errors" OFF)
-set(LADDER_CPU_ARCH native CACHE STRING "The -march of CPU variants; empty for the compiler's default")
 set(LADDER_PROBLEMS "" CACHE STRING "The built-in problems to build; empty for all")
-
-# Also in someone else's project: the times of an unoptimised build mean nothing.
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
-endif()
 
 # Ladder::kernels is a shared library of the same objects.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-include(cmake/Cuda.cmake)
+include(GNUInstallDirs)
+include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Studies.cmake)
+include(cmake/Layout.cmake)
 
-add_subdirectory(harness)
+# In someone else's project, only what that project links is built.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT LADDER_BUILTIN)
+  set(on_demand EXCLUDE_FROM_ALL)
+else()
+  set(on_demand "")
+endif()
+add_subdirectory(harness ${on_demand})
+
+if(LADDER_BUILTIN OR PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # Without problems it still has `new`, `report` and `compare`.
+  ladder_add_study(ladder)
+endif()
+
+if(LADDER_BUILTIN OR LADDER_KERNELS)
+  file(GLOB known_problems CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/variants variants/*)
+  if(NOT LADDER_PROBLEMS)
+    set(LADDER_PROBLEMS ${known_problems})
+  endif()
+  foreach(problem IN LISTS LADDER_PROBLEMS)
+    if(NOT problem IN_LIST known_problems)
+      message(FATAL_ERROR "LADDER_PROBLEMS: there is no '${problem}'; choose from ${known_problems}")
+    endif()
+    add_subdirectory(variants/${problem} ${on_demand})
+  endforeach()
+  add_subdirectory(bindings)
+endif()
+
+include(cmake/Package.cmake)
 
 if(LADDER_BUILTIN)
-  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  if(NOT LADDER_PROBLEMS)
-    file(GLOB LADDER_PROBLEMS CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/variants variants/*)
-  endif()
-  ladder_add_study(ladder)
-  foreach(problem IN LISTS LADDER_PROBLEMS)
-    add_subdirectory(variants/${problem})
-    target_link_libraries(ladder PRIVATE ladder_${problem})
-  endforeach()
-  include(GNUInstallDirs)
-  add_subdirectory(bindings)
+  list(TRANSFORM LADDER_PROBLEMS PREPEND ladder_ OUTPUT_VARIABLE problem_targets)
+  target_link_libraries(ladder PRIVATE ${problem_targets})
   add_subdirectory(examples/axpy)
   add_subdirectory(benchmarks)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+  include(cmake/Archive.cmake)
 endif()
 
 if(LADDER_TESTS)

@@ -2,11 +2,29 @@
 # problems and variants in `sources`. Without nvcc, the .cu files among them are left out.
 macro(ladder_add_study)
   # A macro, because a language can only be enabled outside functions.
-  if(LADDER_CUDA AND CMAKE_CUDA_COMPILER AND NOT CMAKE_CUDA_COMPILER_LOADED)
+  _ladder_require_study("${ARGV}")
+  if(NOT CMAKE_CXX_COMPILER_LOADED)
+    enable_language(CXX)
+  endif()
+  get_property(_ladder_modules GLOBAL PROPERTY LADDER_MODULES)
+  if(NOT TARGET Ladder::harness)
+    include(${_ladder_modules}/Prebuilt.cmake)
+  endif()
+  get_property(_ladder_cuda GLOBAL PROPERTY LADDER_CUDA)
+  if(_ladder_cuda AND NOT CMAKE_CUDA_COMPILER_LOADED)
     enable_language(CUDA)
   endif()
   _ladder_add_study(${ARGV})
 endmacro()
+
+set_property(GLOBAL PROPERTY LADDER_MODULES ${CMAKE_CURRENT_LIST_DIR})
+
+function(_ladder_require_study arguments)
+  list(POP_FRONT arguments name)
+  if(NOT "${name}" MATCHES "^[A-Za-z0-9_.+-]+$" OR name MATCHES "\\.(cpp|cc|cxx|cu|hpp|cuh|h)$")
+    message(FATAL_ERROR "ladder_add_study takes the program's name, and then its sources.")
+  endif()
+endfunction()
 
 function(_ladder_add_study name)
   set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}_build_info.cpp)
@@ -14,13 +32,15 @@ function(_ladder_add_study name)
   _ladder_add_sources(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE Ladder::harness)
 
+  get_property(cuda GLOBAL PROPERTY LADDER_CUDA)
+  get_property(package GLOBAL PROPERTY LADDER_PACKAGE)
   string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
   set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
   set(flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
   if(LADDER_CPU_ARCH)
     string(APPEND flags " -march=${LADDER_CPU_ARCH}")
   endif()
-  if(CMAKE_CUDA_COMPILER_LOADED)
+  if(cuda)
     list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
     string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
     string(APPEND flags ", nvcc ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}"
@@ -30,7 +50,7 @@ function(_ladder_add_study name)
   add_custom_target(
     ${name}_build_info
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${stamp}
-            "-DCOMPILER=${compiler}" "-DFLAGS=${flags}"
+            "-DCOMPILER=${compiler}" "-DFLAGS=${flags}" -DPACKAGE=${package}
             -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/BuildInfo.cmake
     BYPRODUCTS ${stamp}
     VERBATIM)
@@ -51,7 +71,8 @@ endfunction()
 
 function(_ladder_add_sources target)
   set(sources ${ARGN})
-  if(NOT CMAKE_CUDA_COMPILER_LOADED)
+  get_property(cuda GLOBAL PROPERTY LADDER_CUDA)
+  if(NOT cuda)
     list(FILTER sources EXCLUDE REGEX "\\.cu$")
   endif()
   target_sources(${target} PRIVATE ${sources})

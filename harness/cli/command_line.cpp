@@ -41,6 +41,7 @@ class CommandLine {
     add_report();
     add_compare();
     add_profile();
+    add_new();
     add("try-device", "", [](const Options&) { return try_device(); })->group("");
     add("worker", "", [](const Options& options) { return run_worker(options.out); })
         ->group("")
@@ -249,6 +250,12 @@ class CommandLine {
     command->add_option("--out", options_.out, "For the reports; default: profiles")
         ->type_name("FOLDER");
     add_device(command);
+  }
+
+  void add_new() {
+    add("new", "Start a study of your own from the example", new_command)
+        ->add_option("name", options_.out, "The folder to make; its last part names the program")
+        ->required();
   }
 
   CLI::App app_;

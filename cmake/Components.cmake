@@ -1,0 +1,13 @@
+# The end of every find_package(Ladder). The only component is `kernels`.
+foreach(_ladder_component IN LISTS Ladder_FIND_COMPONENTS)
+  if(_ladder_component STREQUAL "kernels" AND TARGET Ladder::kernels)
+    set(Ladder_kernels_FOUND TRUE)
+  elseif(Ladder_FIND_REQUIRED_${_ladder_component})
+    set(Ladder_FOUND FALSE)
+    set(Ladder_NOT_FOUND_MESSAGE "There is no component '${_ladder_component}'; the only one is kernels.")
+    if(_ladder_component STREQUAL "kernels")
+      set(Ladder_NOT_FOUND_MESSAGE "This Ladder has no Ladder::kernels. Build it with -DLADDER_KERNELS=ON.")
+    endif()
+  endif()
+endforeach()
+unset(_ladder_component)

@@ -1,0 +1,55 @@
+# What `cmake --install` installs, besides Ladder::kernels.
+
+install(TARGETS ladder RUNTIME_DEPENDENCY_SET readers)
+install(RUNTIME_DEPENDENCY_SET readers DESTINATION ${LADDER_INSTALL_PRIVATEDIR}
+        PRE_INCLUDE_REGEXES "^lib(nifti2|znz)\\." PRE_EXCLUDE_REGEXES ".")
+
+install(DIRECTORY harness/include/ladder TYPE INCLUDE)
+install(DIRECTORY harness/ DESTINATION ${LADDER_INSTALL_DATADIR}/harness
+        FILES_MATCHING PATTERN "*.hpp" REGEX "/harness/(gpu/[^/]+|main\\.cpp)$"
+        REGEX "/harness/include$" EXCLUDE)
+
+# The package, with the very fmt and Google Benchmark that the harness was built with, whether they
+# were found or fetched: the machine that it ends up on may have other versions, or none.
+block()
+  function(_ladder_from_package result folder)
+    _ladder_installed_path(path ${LADDER_INSTALL_PACKAGEDIR} ${folder})
+    set(${result} "\${CMAKE_CURRENT_LIST_DIR}/${path}" PARENT_SCOPE)
+  endfunction()
+  _ladder_from_package(private ${LADDER_INSTALL_PRIVATEDIR})
+  _ladder_from_package(headers ${CMAKE_INSTALL_INCLUDEDIR})
+  _ladder_from_package(sources ${LADDER_INSTALL_DATADIR}/harness)
+
+  set(libraries "")
+  foreach(target IN LISTS LADDER_LIBRARY_TARGETS)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL "SHARED_LIBRARY")
+      set(name $<TARGET_SONAME_FILE_NAME:${target}>)
+    else()
+      string(REGEX REPLACE "(.*::)?(.+)" "lib\\2.a" name ${target})
+    endif()
+    install(FILES $<TARGET_FILE:${target}> DESTINATION ${LADDER_INSTALL_PRIVATEDIR} RENAME ${name})
+    list(APPEND libraries "${private}/${name}")
+  endforeach()
+
+  set(staged ${PROJECT_BINARY_DIR}/CMakeFiles/install)
+  _ladder_write_package(${staged} "\${CMAKE_CURRENT_LIST_DIR}" "${headers}" "${sources}" "${libraries}")
+  set(modules BuildInfo Components Harness Prebuilt Studies Toolchain)
+  list(TRANSFORM modules REPLACE ".+" "cmake/\\0.cmake")
+  install(FILES ${staged}/LadderConfig.cmake ${staged}/LadderConfigVersion.cmake ${modules}
+          DESTINATION ${LADDER_INSTALL_PACKAGEDIR})
+
+  # The scripts, and for each a command in bin that gives it the installed program.
+  set(scripts ${LADDER_INSTALL_DATADIR}/scripts)
+  install(FILES scripts/ladder_program.py scripts/plots.py DESTINATION ${scripts})
+  install(DIRECTORY scripts/peers DESTINATION ${scripts} PATTERN __pycache__ EXCLUDE)
+  _ladder_installed_path(scripts_from_bin ${CMAKE_INSTALL_BINDIR} ${scripts})
+  foreach(script figures.py peer.py slurm)
+    cmake_path(GET script STEM stem)
+    configure_file(cmake/launcher.in ${staged}/ladder-${stem} @ONLY)
+    install(PROGRAMS scripts/${script} DESTINATION ${scripts})
+    install(PROGRAMS ${staged}/ladder-${stem} TYPE BIN)
+  endforeach()
+endblock()
+
+install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
