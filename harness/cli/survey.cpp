@@ -3,13 +3,14 @@
 #include <iostream>
 
 #include "cli/case_runner.hpp"
+#include "cli/run_file.hpp"
 #include "core/default_inputs.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
 #include "report/formats.hpp"
 #include "report/layouts.hpp"
 #include "report/methods.hpp"
-#include "results/results_file.hpp"
+
 #include "worker/supervisor.hpp"
 
 namespace ladder {
@@ -93,17 +94,19 @@ int survey_command(const Options& options) {
                      " needs a GPU, and there is none");
   }
 
+  RunFile file(options.out);
   CaseRunner runner(options, selections);
   for (const Selection& selection : selections) {
     for (const Point& point : selection.points) {
       std::vector<Row> rows = runner.run(Task::survey, selection, point);
       keep_one_tuning(rows);
       results.rows.insert(results.rows.end(), rows.begin(), rows.end());
-      if (!options.out.empty()) write_results(options.out, results);
+      file.update(results);
     }
   }
   const std::vector<Ladder> ladders = make_ladders(run, {});
   std::cout << as_text({survey_tables(ladders), describe_methods(run, ladders)});
+  file.require_written();
   const auto ours_broke = [](const Row& row) { return row.broken() && row.role != "peer"; };
   return std::ranges::any_of(results.rows, ours_broke) ? kExitFailed : kExitFine;
 }
