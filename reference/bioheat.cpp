@@ -23,27 +23,34 @@ Body::Body(std::array<std::int64_t, 3> size, std::array<double, 3> spacing,
   for (const Tissue& a : tissues_) {
     cooling_.push_back(a.cooling());
     for (const Tissue& b : tissues_) {
+      auto& by_axis = conductance_.emplace_back();
       for (int axis = 0; axis < 3; ++axis) {
         const double metres = spacing[axis] / 1000;
-        conductance_[axis].push_back(face_conductivity(a, b) / (metres * metres));
+        by_axis[axis] = face_conductivity(a, b) / (metres * metres);
       }
     }
   }
 }
 
-std::int64_t Body::index(const Position& position) const {
-  return position[0] + size_[0] * (position[1] + size_[1] * position[2]);
-}
-
 template <class Visit>
-void Body::for_each_face(const Position& position, const Visit& visit) const {
-  const std::int64_t i = index(position);
-  const Position stride = {1, size_[0], size_[0] * size_[1]};
-  for (int axis = 0; axis < 3; ++axis) {
-    const double* conductance = &conductance_[axis][labels_[i] * tissues_.size()];
-    const std::int64_t before = i - stride[axis], after = i + stride[axis];
-    if (position[axis] > 0) visit(before, conductance[labels_[before]]);
-    if (position[axis] < size_[axis] - 1) visit(after, conductance[labels_[after]]);
+void Body::for_each_in_row(std::int64_t y, std::int64_t z, const Visit& visit) const {
+  const std::int64_t nx = size_[0], ny = size_[1], nz = size_[2], count = std::ssize(tissues_);
+  const std::uint8_t* labels = labels_.data();
+  const auto* pairs = conductance_.data();
+  for (std::int64_t x = 0; x < nx; ++x) {
+    const std::int64_t i = x + nx * (y + ny * z);
+    const auto* towards = pairs + labels[i] * count;
+    visit(i, [&](const auto& take) {
+      const auto face = [&](std::int64_t other, int axis) {
+        take(other, towards[labels[other]][axis]);
+      };
+      if (x > 0) face(i - 1, 0);
+      if (x < nx - 1) face(i + 1, 0);
+      if (y > 0) face(i - nx, 1);
+      if (y < ny - 1) face(i + nx, 1);
+      if (z > 0) face(i - nx * ny, 2);
+      if (z < nz - 1) face(i + nx * ny, 2);
+    });
   }
 }
 
@@ -52,14 +59,14 @@ StepLimit Body::step_limit() const {
 #pragma omp parallel for
   for (std::int64_t z = 0; z < size_[2]; ++z) {
     for (std::int64_t y = 0; y < size_[1]; ++y) {
-      for (std::int64_t x = 0; x < size_[0]; ++x) {
-        const int label = labels_[index({x, y, z})];
-        if (tissues_[label].fixed) continue;
+      for_each_in_row(y, z, [&](std::int64_t i, const auto& faces) {
+        const int label = labels_[i];
+        if (tissues_[label].fixed) return;
         double loss = cooling_[label];
-        for_each_face({x, y, z}, [&](std::int64_t, double conductance) { loss += conductance; });
+        faces([&](std::int64_t, double conductance) { loss += conductance; });
         const double seconds = tissues_[label].heat_capacity() / loss;
         if (seconds < by_plane[z].seconds) by_plane[z] = {seconds, label};
-      }
+      });
     }
   }
   return std::ranges::min(by_plane, {}, &StepLimit::seconds);
@@ -68,20 +75,22 @@ StepLimit Body::step_limit() const {
 double Body::step(std::span<const double> now, std::span<double> next,
                   std::span<const float> source, std::span<const float> sink, double dt,
                   double blood) const {
+  std::vector<double> gain(tissues_.size());
+  std::ranges::transform(tissues_, gain.begin(), [&](const Tissue& tissue) {
+    return tissue.fixed ? 0 : dt / tissue.heat_capacity();
+  });
   double hottest = -INFINITY;
 #pragma omp parallel for collapse(2) reduction(max : hottest) if (now.size() > 1 << 14)
   for (std::int64_t z = 0; z < size_[2]; ++z) {
     for (std::int64_t y = 0; y < size_[1]; ++y) {
-      for (std::int64_t x = 0; x < size_[0]; ++x) {
-        const std::int64_t i = index({x, y, z});
-        const Tissue& tissue = tissues_[labels_[i]];
+      for_each_in_row(y, z, [&](std::int64_t i, const auto& faces) {
         double power = double{source[i]} - sink[i] - cooling_[labels_[i]] * (now[i] - blood);
-        for_each_face({x, y, z}, [&](std::int64_t neighbour, double conductance) {
+        faces([&](std::int64_t neighbour, double conductance) {
           power += conductance * (now[neighbour] - now[i]);
         });
-        next[i] = tissue.fixed ? now[i] : now[i] + dt / tissue.heat_capacity() * power;
+        next[i] = now[i] + gain[labels_[i]] * power;
         hottest = std::max(hottest, next[i]);
-      }
+      });
     }
   }
   return hottest;

@@ -47,19 +47,17 @@ class Body {
               std::span<const float> sink, double dt, double blood) const;
 
  private:
-  using Position = std::array<std::int64_t, 3>;
-
-  std::int64_t index(const Position& position) const;
-  /// Calls visit(neighbour's index, conductance in W/(m³ K)) for each face inside the body.
+  /// Calls visit(index, faces) for each voxel of a row. Then faces(take) calls
+  /// take(neighbour's index, conductance in W/(m³ K)) for each of its faces inside the body.
   template <class Visit>
-  void for_each_face(const Position& position, const Visit& visit) const;
+  void for_each_in_row(std::int64_t y, std::int64_t z, const Visit& visit) const;
 
-  Position size_;
+  std::array<std::int64_t, 3> size_;
   std::span<const std::uint8_t> labels_;
   std::vector<Tissue> tissues_;
   std::vector<double> cooling_;
-  /// By axis, then by pair of tissues.
-  std::array<std::vector<double>, 3> conductance_;
+  /// By pair of tissues, then by axis.
+  std::vector<std::array<double, 3>> conductance_;
 };
 
 }  // namespace reference
