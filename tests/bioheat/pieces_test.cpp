@@ -51,10 +51,10 @@ TEST(FusedPieces, AreCutBackToTheVoxelsThatCanChange) {
   std::vector<std::uint8_t> labels(grid.size());
   const Args shapes{.grid = grid, .labels = labels.data(), .tissues = table.view<const double>()};
   const std::vector<Piece> columns = columns_of(grid.padded(), {64, 32, 3});
-  EXPECT_TRUE(without_fixed_ends(columns, shapes).empty());
+  EXPECT_TRUE(without_fixed_ends(columns, shapes, Layout::padded(grid)).empty());
 
   labels[grid.at(69, 39, 4)] = labels[grid.at(60, 29, 11)] = 1;
-  const std::vector<Piece> left = without_fixed_ends(columns, shapes);
+  const std::vector<Piece> left = without_fixed_ends(columns, shapes, Layout::padded(grid));
   ASSERT_EQ(left.size(), 1U);
   EXPECT_TRUE(left[0].x.contains(69) && left[0].y.contains(39));
   EXPECT_EQ(left[0].z.begin, 4);

@@ -79,7 +79,6 @@ def test_the_output_takes_its_position_from_the_input_that_has_one(solve, save, 
 
 
 def test_what_float32_cannot_follow_is_refused(solve):
-    assert "so small" in solve.ladder.refuses(*solve.arguments(LABELS, dt=0.001, steps=600_000))
     assert "is 3e+38" in solve.ladder.refuses(*solve.arguments(LABELS, source=SOURCE + 3e38))
 
 

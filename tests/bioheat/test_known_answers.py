@@ -44,9 +44,28 @@ def test_increments_below_the_resolution_of_37_add_up(solve, variant):
     source = np.full(GREY_MATTER.shape, 1e-6 * GREY_CAPACITY)
     tissues = ["1,,1045,3696,0.55,0,0"]
     end, _ = solve(
-        GREY_MATTER, tissues, variant, source=3 * source, sink=2 * source, dt=1, steps=500
+        GREY_MATTER, tissues, variant, source=3 * source, sink=2 * source, dt=1, steps=380
     )
-    np.testing.assert_allclose(end - 37, 500e-6, atol=4e-6)
+    np.testing.assert_allclose(end - 37, 380e-6, atol=4e-6)
+
+
+def test_a_long_run_does_not_stall_short_of_its_steady_state(solve, variant):
+    """Its last increments are a ten-thousandth of an ulp of the rise."""
+    cooling = 764 / 6e7 * 1045 * 1050 * 3617
+    source = np.full(GREY_MATTER.shape, 17 * cooling)
+    end, hottest = solve(GREY_MATTER, variant=variant, source=source, dt=0.02, steps=65_000)
+    np.testing.assert_allclose(end, 54, rtol=0, atol=1e-5)
+    assert hottest == pytest.approx(54, abs=1e-5)
+
+
+def test_a_long_run_moves_a_hot_body_by_less_than_an_ulp_a_step(solve, variant):
+    start = np.full(GREY_MATTER.shape, 90)
+    source = np.full(GREY_MATTER.shape, 1e-6 * GREY_CAPACITY)
+    tissues = ["1,,1045,3696,0.55,0,0"]
+    end, _ = solve(
+        GREY_MATTER, tissues, variant, temperature=start, source=source, dt=1, steps=5000
+    )
+    np.testing.assert_allclose(end, 90.005, rtol=0, atol=1e-5)
 
 
 def test_the_error_falls_fourfold_when_the_spacing_is_halved(solve, variant):

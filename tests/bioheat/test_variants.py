@@ -23,6 +23,37 @@ def test_a_run_of_several_stretches_passes(ladder, grid):
     assert "cpu_threads" in ladder("check", "bioheat", *case).stdout
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        ("grid=17,15,19", "media=1", "start=chilled", "dt=0.003", "steps=3001"),
+        ("grid=70,37,9", "body=head", "steps=1154"),
+    ],
+    ids=["hottest partway", "fixed air"],
+)
+def test_long_runs_pass(ladder, case):
+    assert "cpu_threads" in ladder("check", "bioheat", *small_with(*case)).stdout
+
+
+@pytest.mark.parametrize("variant", ["cpu_threads", pytest.param("best", marks=pytest.mark.gpu)])
+def test_very_many_tiny_steps_pass(ladder, variant):
+    case = small_with("grid=9,4,3", "media=1", "dt=0.002", "steps=300000")
+    assert variant in ladder("check", "bioheat", *case, f"--variant={variant}").stdout
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("grid", ["5,301,290", "97,89,101"])
+@pytest.mark.parametrize("steps", [9, 390])
+def test_bricks_of_several_stacks_a_thread_pass(ladder, grid, steps):
+    case = small_with(f"grid={grid}", "body=noise", "spacing=1,0.7,1.4", f"steps={steps}")
+    assert "best" in ladder("check", "bioheat", *case, "--variant=fitted*", "--variant=best").stdout
+
+
+@pytest.mark.parametrize("grid", ["20000,20000,1", "268435457,1,1"])
+def test_a_plane_over_the_limit_is_refused(ladder, grid):
+    assert "268435456" in ladder.refuses("check", "bioheat", *small_with(f"grid={grid}"))
+
+
 def test_rows_longer_than_a_cpu_piece_pass(ladder):
     case = small_with("grid=1025,2,3", "body=noise", "steps=4")
     assert "cpu_threads" in ladder("check", "bioheat", *case).stdout

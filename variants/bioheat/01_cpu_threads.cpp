@@ -18,6 +18,16 @@ struct Medium {
   AxisWeights weights;
 };
 
+float highest_sum(const float* change, const float* base, int count) {
+  float highest = -INFINITY;
+#pragma omp simd reduction(max : highest)
+  for (int i = 0; i < count; ++i) {
+    const float sum = change[i] + base[i];
+    highest = sum > highest ? sum : highest;
+  }
+  return highest;
+}
+
 /// Updates `count` voxels of a row, from `x` on.
 float step_piece(const CpuStep& step, const Medium& medium, int x, int y, int z, int count) {
   const Grid& grid = step.grid;
@@ -53,18 +63,19 @@ float step_piece(const CpuStep& step, const Medium& medium, int x, int y, int z,
     next[i] = advanced;
     hottest = advanced > hottest ? advanced : hottest;
   }
-  return hottest;
+  return step.base != nullptr ? highest_sum(next, step.base + first, count) : hottest;
 }
 
 float step_rows(const CpuStep& step, const Medium& medium) {
   const Grid& grid = step.grid;
   float hottest = -INFINITY;
+  // The 64-bit z makes OpenMP count the three loops together in 64 bits.
 #pragma omp parallel for collapse(3) reduction(max : hottest) if (grid.size() >= kParallelFrom)
-  for (int z = 0; z < grid.nz; ++z) {
+  for (std::int64_t z = 0; z < grid.nz; ++z) {
     for (int y = 0; y < grid.ny; ++y) {
       for (int x = 0; x < grid.nx; x += kPiece) {
         const int count = std::min(kPiece, grid.nx - x);
-        hottest = std::max(hottest, step_piece(step, medium, x, y, z, count));
+        hottest = std::max(hottest, step_piece(step, medium, x, y, static_cast<int>(z), count));
       }
     }
   }

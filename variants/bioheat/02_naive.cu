@@ -70,12 +70,13 @@ Launcher as_asked(const Args& shapes, const ladder::Setup& setup, bool store) {
   auto tables = upload(Model(shapes));
   const auto kernel = store ? step_as_asked<true> : step_as_asked<false>;
   const Tiling tiling(shapes.grid, kVoxelBox);
-  const Launcher steps = step_by_step(
-      shapes.grid, setup, [=, labels = int_labels(shapes)](const Step& step, Stream stream) {
-        kernel<<<tiling.count, kVoxelBlock, 0, stream>>>(step, labels.data(), tiling);
-        search_hottest(step, stream);
-        ladder::check(cudaStreamSynchronize(stream));
-      });
+  const Launcher steps =
+      step_by_step(DeviceRun::packed(shapes, setup),
+                   [=, labels = int_labels(shapes)](const Step& step, Stream stream) {
+                     kernel<<<tiling.count, kVoxelBlock, 0, stream>>>(step, labels.data(), tiling);
+                     search_hottest(step, stream);
+                     ladder::check(cudaStreamSynchronize(stream));
+                   });
   return [steps, tables = std::move(tables)](const Args& args, Stream stream) {
     // There is one constant bank for all launchers, so each launch fills it anew.
     ladder::check(cudaMemcpyToSymbolAsync(media, tables.data(), sizeof(Media), 0,

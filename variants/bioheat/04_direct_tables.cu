@@ -16,7 +16,7 @@ __global__ void step_by_voxel(Step step, const int* labels, Tables tables, Tilin
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   const Tiling tiling(shapes.grid, kVoxelBox);
-  return step_by_step(shapes.grid, setup,
+  return step_by_step(DeviceRun::packed(shapes, setup),
                       [=, labels = int_labels(shapes), tables = DeviceTables(Model(shapes))](
                           const Step& step, Stream stream) {
                         step_by_voxel<<<tiling.count, kVoxelBlock, 0, stream>>>(

@@ -11,7 +11,7 @@ __global__ void step_and_reduce(Step step, Body body, Tiling tiling) {
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   const Tiling tiling = column_tiling(shapes.grid, setup.card);
-  return step_by_step(shapes.grid.padded(), setup,
+  return step_by_step(DeviceRun::padded(shapes, setup),
                       [=, body = DeviceBody(shapes)](const Step& step, Stream stream) {
                         step_and_report(step, body.get(), tiling, stream);
                       });

@@ -4,13 +4,13 @@
 
 #include "ladder/graph.cuh"
 #include "variants/bioheat/columns.cuh"
-#include "variants/bioheat/top_variants.cuh"
 
 namespace bioheat {
+namespace {
 
-Launcher graph_of_steps(const Args& shapes, const ladder::Setup& setup) {
+Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   const Tiling tiling = column_tiling(shapes.grid, setup.card);
-  return [tiling, run = DeviceRun(shapes.grid.padded(), setup), body = DeviceBody(shapes),
+  return [tiling, run = DeviceRun::padded(shapes, setup), body = DeviceBody(shapes),
           by_count = std::map<int, ladder::Graph>()](const Args& args, Stream stream) mutable {
     run.run(args, stream, [&](Step step, int count, Stream) {
       by_count[count].launch({step.now, step.next, step.hottest}, stream, [&](Stream recording) {
@@ -22,14 +22,12 @@ Launcher graph_of_steps(const Args& shapes, const ladder::Setup& setup) {
   };
 }
 
-namespace {
-
 const AddVariant variant({.name = "graph",
                           .parent = "fused_hottest",
                           .change = "the steps replayed as a graph",
                           .techniques = {"host_loop"},
                           .contender = true},
-                         graph_of_steps);
+                         prepare);
 
 }  // namespace
 }  // namespace bioheat

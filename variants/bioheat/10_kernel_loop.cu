@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 
 #include "variants/bioheat/columns.cuh"
+#include "variants/bioheat/top_variants.cuh"
 
 namespace bioheat {
 namespace {
@@ -20,16 +21,7 @@ __global__ void loop_over_steps(Step step, int count, Body body, Tiling tiling) 
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  const Tiling tiling = column_tiling(shapes.grid, setup.card);
-  const unsigned blocks =
-      std::min(tiling.count, resident_blocks(loop_over_steps, kQuadBlock, setup.card));
-  return [=, run = DeviceRun(shapes.grid.padded(), setup), body = DeviceBody(shapes)](
-             const Args& args, Stream stream) {
-    run.run(args, stream, [&](const Step& first, int count, Stream) {
-      launch_together(loop_over_steps, blocks, kQuadBlock, stream, first, count, body.get(),
-                      tiling);
-    });
-  };
+  return kernel_loop(shapes, setup, kAsGiven);
 }
 
 const AddVariant variant({.name = "kernel_loop",
@@ -40,4 +32,18 @@ const AddVariant variant({.name = "kernel_loop",
                          prepare);
 
 }  // namespace
+
+Launcher kernel_loop(const Args& shapes, const ladder::Setup& setup, const AxisOrder& order) {
+  const Tiling tiling = column_tiling(Layout::padded(shapes.grid, order).grid, setup.card);
+  const unsigned blocks =
+      std::min(tiling.count, resident_blocks(loop_over_steps, kQuadBlock, setup.card));
+  return [=, run = DeviceRun::padded(shapes, setup, order), body = DeviceBody(shapes, order)](
+             const Args& args, Stream stream) {
+    run.run(args, stream, [&](const Step& first, int count, Stream) {
+      launch_together(loop_over_steps, blocks, kQuadBlock, 0, stream, first, count, body.get(),
+                      tiling);
+    });
+  };
+}
+
 }  // namespace bioheat

@@ -83,17 +83,10 @@ __device__ Coefficients insulated(const Body& body, const Grid& grid, int x, int
   return around;
 }
 
-/// Between stretches, `step.now` holds the rise. Only the last one leaves temperatures there.
-struct Stretch {
-  int count;
-  bool first;
-  bool last;
-};
-
 __global__ void __launch_bounds__(kThreads, 1)
-    step_in_place(Args args, Step step, Stretch stretch, Body body, Tiling bricks, unsigned* mail) {
+    step_in_place(StepsInPlace steps, Body body, Tiling bricks, unsigned* mail) {
   __shared__ Quad<float> stacks[2][kThreads];
-  const Grid& grid = args.grid;
+  const Grid& grid = steps.step.grid;
   const int x = threadIdx.x, upper = threadIdx.y, y = threadIdx.z;
   const int3 corner = bricks.corner(blockIdx.x);
   const int3 at = make_int3(corner.x + x, corner.y + y, corner.z + upper * kStack);
@@ -105,8 +98,8 @@ __global__ void __launch_bounds__(kThreads, 1)
   for (int i = 0; i < kStack; ++i) {
     if (i >= height) continue;
     const std::int64_t voxel = grid.at(at.x, at.y, at.z + i);
-    rise[i] = stretch.first ? args.start[voxel] - args.blood : step.now[voxel];
-    heat[i] = args.source[voxel] - args.sink[voxel];
+    rise[i] = steps.rise(voxel);
+    heat[i] = steps.heat(voxel);
     around[i] = insulated(body, grid, at.x, at.y, at.z + i);
   }
   hottest = rise;
@@ -160,21 +153,22 @@ __global__ void __launch_bounds__(kThreads, 1)
     }
   };
   // Unrolled so that slots and stamps are constants.
-  for (int left = stretch.count; left > 0; left -= kStampPeriod) {
+  for (int left = steps.count; left > 0; left -= kStampPeriod) {
 #pragma unroll
     for (int phase = 0; phase < kStampPeriod; ++phase) {
       if (phase < left) take_step(phase);
     }
   }
 
-  float highest = -INFINITY;
+  float peak = -INFINITY;
 #pragma unroll
   for (int i = 0; i < kStack; ++i) {
     if (i >= height) continue;
-    step.now[grid.at(at.x, at.y, at.z + i)] = rise[i] + (stretch.last ? args.blood : 0);
-    highest = fmaxf(highest, hottest[i]);
+    const std::int64_t voxel = grid.at(at.x, at.y, at.z + i);
+    steps.store(voxel, rise[i]);
+    peak = fmaxf(peak, hottest[i] + steps.step.base_at(voxel));
   }
-  step.report(highest);
+  steps.step.report(peak);
 }
 
 Tiling bricks_of(const Grid& grid) { return {grid, {kSide, kSide, kHeight}}; }
@@ -188,23 +182,22 @@ const AddVariant variant({.name = "resident_bricks",
 
 }  // namespace
 
-bool bricks_fit(const Grid& grid, const ladder::Card& card) {
-  return bricks_of(grid).count <= resident_blocks(step_in_place, kBlock, card);
+double bricks_fill(const Grid& grid, const ladder::Card& card) {
+  return static_cast<double>(bricks_of(grid).count) / resident_blocks(step_in_place, kBlock, card);
 }
 
 Launcher resident_bricks(const Args& shapes, const ladder::Setup& setup) {
-  if (!bricks_fit(shapes.grid, setup.card)) {
+  if (bricks_fill(shapes.grid, setup.card) > 1) {
     throw ladder::Unsupported("the body does not fit in the card's registers");
   }
   const Tiling bricks = bricks_of(shapes.grid);
-  return [bricks, run = DeviceRun(shapes.grid, setup), body = DeviceBody(shapes),
+  return [bricks, run = DeviceRun::packed(shapes, setup), body = DeviceBody(shapes),
           mail = ladder::DeviceBuffer<unsigned>(bricks.count * kMailbox)](const Args& args,
                                                                           Stream stream) {
-    const Step step = run.open(args, 0, stream);
-    run.in_stretches(args, stream, [&](std::int64_t done, int count) {
+    run.run_in_place(args, stream, [&](const StepsInPlace& steps) {
+      if (!is_long(args)) clear_hottest(steps.step, stream);
       ladder::check(cudaMemsetAsync(mail.data(), 0, mail.bytes(), stream));
-      launch_together(step_in_place, bricks.count, kBlock, stream, args, step,
-                      Stretch{count, done == 0, done + count == args.steps}, body.get(), bricks,
+      launch_together(step_in_place, bricks.count, kBlock, 0, stream, steps, body.get(), bricks,
                       mail.data());
     });
   };

@@ -19,10 +19,10 @@ const AddVariant variant({.name = "fused_steps",
                           .change = "three steps in one pass over memory",
                           .techniques = {"on_chip", "kernel_loop"},
                           .knobs = {{.name = "depth",
-                                     .value = kMostDepth,
+                                     .value = fused::kMostDepth,
                                      .help = "steps a pass",
                                      .minimum = 1,
-                                     .maximum = kMostDepth}}},
+                                     .maximum = fused::kMostDepth}}},
                          prepare);
 
 }  // namespace

@@ -9,19 +9,23 @@ namespace {
 
 using Passes = fused::Passes<fused::TileCopies>;
 
+Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+  return tile_copies(shapes, setup, {});
+}
+
 const AddVariant variant({.name = "tile_copies",
                           .parent = "skip_fixed",
                           .change = "tiles copied by the tensor memory accelerator",
                           .techniques = {"on_chip"},
                           .contender = true},
-                         tile_copies);
+                         prepare);
 
 }  // namespace
 
 bool has_tile_copies(const ladder::Card& card) { return Passes::supported(card); }
 
-Launcher tile_copies(const Args& shapes, const ladder::Setup& setup) {
-  return Passes::prepare(shapes, setup, {});
+Launcher tile_copies(const Args& shapes, const ladder::Setup& setup, const FusedOptions& options) {
+  return Passes::prepare(shapes, setup, options);
 }
 
 }  // namespace bioheat

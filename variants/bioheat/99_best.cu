@@ -1,17 +1,12 @@
-// Picks the top variant for the shape and the card.
-#include "variants/bioheat/fused/pass.cuh"
+// Picks the method that promises to be quickest, among those that the shape and the card allow.
+#include <cmath>
+
+#include "variants/bioheat/estimates.hpp"
 #include "variants/bioheat/solvers.hpp"
 #include "variants/bioheat/top_variants.cuh"
 
 namespace bioheat {
 namespace {
-
-/// A body that is thin in y or z leaves most of a fused tile, or of its climb, idle.
-bool fills_fused_tiles(const Grid& grid) {
-  constexpr double kLeastShare = 0.25;
-  const double rows = std::min(1.0, 1.0 * grid.ny / fused::kTileHeight);
-  return rows * grid.nz / fused::planes_for({0, grid.nz}, kMostDepth).length() >= kLeastShare;
-}
 
 const AddVariant variant({.name = "best", .parent = "naive", .change = "picks by shape and card"},
                          best);
@@ -19,14 +14,22 @@ const AddVariant variant({.name = "best", .parent = "naive", .change = "picks by
 }  // namespace
 
 Launcher best(const Args& shapes, const ladder::Setup& setup) {
-  if (bricks_fit(shapes.grid, setup.card)) {
-    return resident_bricks(shapes, setup).noting("resident_bricks");
-  }
-  if (fills_fused_tiles(shapes.grid)) {
-    if (has_tile_copies(setup.card)) return tile_copies(shapes, setup).noting("tile_copies");
-    if (has_fused_steps(setup.card)) return fused_steps(shapes, setup, {}).noting("skip_fixed");
-  }
-  return graph_of_steps(shapes, setup).noting("graph");
+  const ladder::Card& card = setup.card;
+  const std::optional<BrickPlan> plan = plan_bricks(shapes, card);
+  const Estimate passes = estimate_fused(shapes, card), loop = estimate_kernel_loop(shapes, card);
+  const double fitted = plan ? plan->microseconds : INFINITY;
+  const double filled = bricks_fill(shapes.grid, card);
+  const double resident = filled <= 1 ? estimate_resident_bricks(shapes, filled) : INFINITY;
+  const double fused = has_fused_steps(card) ? passes.microseconds : INFINITY;
+  const double least = std::min({fitted, resident, fused, loop.microseconds});
+
+  if (least == fitted) return fitted_bricks(shapes, setup, *plan).noting("fitted_bricks");
+  if (least == resident) return resident_bricks(shapes, setup).noting("resident_bricks");
+  if (least != fused) return kernel_loop(shapes, setup, loop.order).noting("kernel_loop");
+  const FusedOptions options{.order = passes.order};
+  if (!has_tile_copies(card)) return fused_steps(shapes, setup, options).noting("skip_fixed");
+  return tile_copies(shapes, setup, options)
+      .noting(passes.order == kAsGiven ? "tile_copies" : "turned_axes");
 }
 
 }  // namespace bioheat

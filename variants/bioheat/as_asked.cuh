@@ -9,8 +9,7 @@ inline constexpr int3 kVoxelBox = {64, 4, 1};
 inline constexpr dim3 kVoxelBlock(kVoxelBox.x, kVoxelBox.y);
 
 inline ladder::DeviceBuffer<int> int_labels(const Args& shapes) {
-  return ladder::DeviceBuffer<int>(
-      std::vector<int>(shapes.labels, shapes.labels + shapes.grid.size()));
+  return device_labels<int>(shapes, Layout::packed(shapes.grid));
 }
 
 /// Without `store`, each voxel's result is computed in the source and then dropped.

@@ -32,7 +32,8 @@ struct Grid {
   int pitch;
 
   LADDER_HOST_DEVICE int plane() const { return pitch * ny; }
-  LADDER_HOST_DEVICE std::int64_t size() const { return std::int64_t{plane()} * nz; }
+  LADDER_HOST_DEVICE std::int64_t rows() const { return std::int64_t{ny} * nz; }
+  LADDER_HOST_DEVICE std::int64_t size() const { return rows() * pitch; }
   LADDER_HOST_DEVICE std::int64_t at(int x, int y, int z) const {
     return std::int64_t{plane()} * z + (pitch * y + x);
   }

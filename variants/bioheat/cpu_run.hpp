@@ -3,46 +3,28 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "variants/bioheat/bioheat.hpp"
 
 namespace bioheat {
 
-/// One step, from `now` to `next`. Both hold the rise above blood.
+/// One step, from `now` to `next`. Both hold the rise above blood, or in a long run above `base`.
 struct CpuStep {
   Grid grid;
   const std::uint8_t* labels;
   const float* heat;
   float* now;
   float* next;
+  /// Null in a short run.
+  const float* base;
 };
 
-/// `step` takes a CpuStep and returns the highest rise that it wrote.
-template <class Step>
-Launcher run_on_cpu(const Args& shapes, const ladder::Setup& setup, bool parallel, Step step) {
-  const std::int64_t size = shapes.grid.size();
-  return [=, progress = setup.progress, step = std::move(step),
-          scratch = ladder::Array(ladder::type_of<float>, {2, size})](const Args& args, Stream) {
-    float *now = args.temperature, *next = scratch.view<float>().data, *heat = next + size;
-    float hottest = -INFINITY;
-#pragma omp parallel for simd reduction(max : hottest) if (parallel : parallel)
-    for (std::int64_t i = 0; i < size; ++i) {
-      now[i] = args.start[i] - args.blood;
-      heat[i] = args.source[i] - args.sink[i];
-      hottest = std::max(hottest, now[i]);
-    }
-    for (std::int64_t done = 1; done <= args.steps; ++done) {
-      hottest = std::max(hottest, step(CpuStep{args.grid, args.labels, heat, now, next}));
-      std::swap(now, next);
-      if (progress) progress(static_cast<double>(done) / static_cast<double>(args.steps));
-    }
-#pragma omp parallel for if (parallel)
-    for (std::int64_t i = 0; i < size; ++i) args.temperature[i] = now[i] + args.blood;
-    *args.hottest = hottest + args.blood;
-  };
-}
+/// `step` returns the highest value of `next`, with the base added if there is one.
+Launcher run_on_cpu(const Args& shapes, const ladder::Setup& setup, bool parallel,
+                    std::function<float(const CpuStep&)> step);
 
-/// Updates every voxel in turn, and returns the highest rise.
+/// Updates every voxel in turn.
 inline float step_serially(const CpuStep& step, const Tables& tables) {
   const Grid& grid = step.grid;
   float hottest = -INFINITY;
@@ -52,7 +34,7 @@ inline float step_serially(const CpuStep& step, const Tables& tables) {
         const std::int64_t i = grid.at(x, y, z);
         step.next[i] = advance(gather(step.now, grid, x, y, z), step.heat[i],
                                tables.look_up(gather(step.labels, grid, x, y, z)), tables.weights);
-        hottest = std::max(hottest, step.next[i]);
+        hottest = std::max(hottest, step.next[i] + (step.base != nullptr ? step.base[i] : 0));
       }
     }
   }

@@ -2,54 +2,18 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "ladder/function_ref.hpp"
-#include "variants/bioheat/model.hpp"
-#include "variants/bioheat/tiling.cuh"
+#include "variants/bioheat/conversions.cuh"
+#include "variants/bioheat/device_base.cuh"
 
 namespace bioheat {
 
-/// One step, from `now` to `next`. Both hold the rise above blood. The padding of a row repeats a
-/// starting value, so that it never raises `hottest`.
-struct Step {
-  Grid grid;
-  /// Source less sink.
-  float* heat;
-  float* now;
-  float* next;
-  float* hottest;
-  float blood;
-
-  __host__ __device__ Step following() const { return {grid, heat, next, now, hottest, blood}; }
-
-  /// Raises `hottest` to the highest of a whole warp's rises.
-  __device__ void report(float rise) const {
-    for (int distance = ladder::kWarpSize / 2; distance > 0; distance /= 2) {
-      rise = fmaxf(rise, __shfl_xor_sync(ladder::kFullWarp, rise, distance));
-    }
-    if ((threadIdx.x + blockDim.x * threadIdx.y) % ladder::kWarpSize != 0) return;
-    // Positive floats are ordered like ints, and negative ones the reverse of unsigned ints.
-    const int bits = __float_as_int(rise + blood);
-    if (bits >= 0) {
-      atomicMax(reinterpret_cast<int*>(hottest), bits);
-    } else {
-      atomicMin(reinterpret_cast<unsigned*>(hottest), static_cast<unsigned>(bits));
-    }
-  }
-};
-
-template <class T>
-__device__ Quad<T> load_quad(const T* first) {
-  return *reinterpret_cast<const Quad<T>*>(first);
-}
-
-/// The compiler may split a plain assignment into four stores.
-__device__ inline void store_quad(float* first, const Quad<float>& values) {
-  __stwb(reinterpret_cast<float4*>(first), make_float4(values[0], values[1], values[2], values[3]));
-}
-
 /// Raises `hottest` to the highest value in `step.next`, with a kernel of its own.
 void search_hottest(const Step& step, Stream stream);
+
+void clear_hottest(const Step& step, Stream stream);
 
 class DeviceTables {
  public:
@@ -75,10 +39,9 @@ struct Body {
 
 class DeviceBody {
  public:
-  explicit DeviceBody(const Args& shapes)
-      : labels_(
-            padded_labels(shapes, shapes.grid.padded(), [](std::uint8_t label) { return label; })),
-        tables_(Model(shapes)) {}
+  explicit DeviceBody(const Args& shapes, const AxisOrder& order = kAsGiven)
+      : labels_(device_labels<std::uint8_t>(shapes, Layout::padded(shapes.grid, order))),
+        tables_(Model(shapes, order)) {}
 
   Body get() const { return {labels_.data(), tables_.get()}; }
 
@@ -92,42 +55,57 @@ class DeviceRun {
   /// Takes `count` steps, of which `first` is the first.
   using Stretch = ladder::FunctionRef<void(const Step& first, int count, Stream)>;
 
-  /// `grid` is the layout to work in, padded or not.
-  DeviceRun(const Grid& grid, const ladder::Setup& setup);
+  /// Works on the body as the caller has it.
+  static DeviceRun packed(const Args& shapes, const ladder::Setup& setup) {
+    return {shapes, setup, Layout::packed(shapes.grid), kAsGiven};
+  }
+  /// Works on rows of whole quads.
+  static DeviceRun padded(const Args& shapes, const ladder::Setup& setup,
+                          const AxisOrder& order = kAsGiven) {
+    return {shapes, setup, Layout::padded(shapes.grid, order), order};
+  }
 
   /// The whole launch, for variants that swap the buffers at every step.
   void run(const Args& args, Stream stream, Stretch stretch) const;
+  /// The whole launch, for packed variants that keep the body on the chip. If the steps are the
+  /// whole run, `launch` must clear `hottest` itself.
+  void run_in_place(const Args& args, Stream stream,
+                    ladder::FunctionRef<void(const StepsInPlace&)> launch) const;
 
-  /// Clears `hottest`, and lays out the buffers for a run that swaps them `swaps` times.
-  Step open(const Args& args, std::int64_t swaps, Stream stream) const;
-  /// Fills `heat` and `now` from the inputs.
+  /// The first step of a run that swaps the buffers `swaps` times.
+  Step first_step(const Args& args, std::int64_t swaps) const;
+  /// Fills the buffers of `first`, and sets `hottest`, from the inputs.
   void convert_inputs(const Args& args, const Step& first, Stream stream) const;
-  /// Calls advance(steps done, steps to take) for each stretch, and at least once. Reports the
-  /// progress in between.
-  void in_stretches(const Args& args, Stream stream,
+  /// Calls advance(steps done, steps to take) for each stretch. In between it reports the progress
+  /// and renews the base.
+  void in_stretches(const Args& args, const Step& first, Stream stream,
                     ladder::FunctionRef<void(std::int64_t, int)> advance) const;
   void convert_output(const Args& args, Stream stream) const;
 
  private:
+  DeviceRun(const Args& shapes, const ladder::Setup& setup, const Layout& layout,
+            const AxisOrder& order);
+
   float* last_buffer(const Args& args) const;
 
-  Grid grid_;
+  Layout layout_;
   std::function<void(double)> progress_;
   ladder::DeviceBuffer<float> heat_;
   ladder::DeviceBuffer<float> spare_;
-  /// Only a padded grid needs it. Otherwise the output serves.
+  /// Where the layout is the caller's, the output serves instead.
   ladder::DeviceBuffer<float> last_;
+  /// Only a long run has one.
+  std::optional<DeviceBase> base_;
 };
 
 /// The launcher of a variant that has a host loop. `launch` takes a Step and the stream.
 template <class Launch>
-Launcher step_by_step(const Grid& grid, const ladder::Setup& setup, Launch launch) {
-  return
-      [run = DeviceRun(grid, setup), launch = std::move(launch)](const Args& args, Stream stream) {
-        run.run(args, stream, [&](Step step, int count, Stream) {
-          for (int i = 0; i < count; ++i, step = step.following()) launch(step, stream);
-        });
-      };
+Launcher step_by_step(DeviceRun run, Launch launch) {
+  return [run = std::move(run), launch = std::move(launch)](const Args& args, Stream stream) {
+    run.run(args, stream, [&](Step step, int count, Stream) {
+      for (int i = 0; i < count; ++i, step = step.following()) launch(step, stream);
+    });
+  };
 }
 
 }  // namespace bioheat

@@ -18,8 +18,6 @@ using ladder::Reals;
 
 constexpr double kFinestSpacing = 1e-6, kCoarsestSpacing = 1e6;
 constexpr double kShareOfLimit = 0.9;
-constexpr double kTinyShareOfLimit = 0.02;
-constexpr std::int64_t kMostTinySteps = 10'000;
 /// Far beyond any real temperature or power, and far below where float32 sums overflow.
 constexpr float kLargestValue = 1e20F;
 
@@ -29,13 +27,6 @@ void settle_dt(Instance& instance, const std::vector<std::string>& tissue_names)
   if (dt > limit.seconds) {
     throw InputError(fmt::format("dt = {} s is unstable: the limit is {} s, set by tissue {}", dt,
                                  limit.seconds, tissue_names[limit.tissue]));
-  }
-  if (dt > 0 && dt < kTinyShareOfLimit * limit.seconds && std::isfinite(limit.seconds) &&
-      instance.parameters.integer("steps") > kMostTinySteps) {
-    throw InputError(fmt::format(
-        "dt = {} s is so small that float32 would drop the increments of over {} steps: take "
-        "fewer steps of up to {:.3g} s",
-        dt, kMostTinySteps, kShareOfLimit * limit.seconds));
   }
   // Where no heat flows any step is exact, and one second will do.
   const double automatic = std::isinf(limit.seconds) ? 1 : kShareOfLimit * limit.seconds;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "variants/bioheat/bioheat.hpp"
+#include "variants/bioheat/domain.hpp"
 #include "variants/bioheat/tissue_rows.hpp"
 
 namespace bioheat {
@@ -115,6 +116,7 @@ Array make_labels(const Instance& instance, const ladder::Shape& shape) {
 }  // namespace
 
 void generate(Instance& instance) {
+  require_sound_grid(instance);
   const ladder::Integers size = instance.parameters.integers("grid");
   const ladder::Shape shape = {size[2], size[1], size[0]};
   const bool head = instance.parameters.text("body") == "head";

@@ -1,18 +1,23 @@
-// The tissue table and the step size, turned into the float coefficients that variants use.
+// The tissue table and the step size, turned into the coefficients that variants use.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
-#include "variants/bioheat/bioheat.hpp"
+#include "variants/bioheat/layout.hpp"
+#include "variants/bioheat/rebasing.hpp"
 
 namespace bioheat {
 
 struct Model {
-  explicit Model(const Args& shapes);
+  explicit Model(const Args& shapes, const AxisOrder& order = kAsGiven);
 
   Tables tables() const {
     return {static_cast<int>(responses.size()), faces.data(), responses.data(), weights};
+  }
+
+  /// `copy` is where its user can read `media`.
+  PowerBalance balance(const PowerBalance::Medium* copy) const {
+    return {copy, {exact_weights[0], exact_weights[1], exact_weights[2]}, blood};
   }
 
   /// The weights of the axes relative to that of x, to go with `resistances`.
@@ -25,22 +30,13 @@ struct Model {
   std::vector<float> resistances;
   std::vector<int> fixed_labels;
   AxisWeights weights;
+  std::vector<PowerBalance::Medium> media;
+  ladder::Reals exact_weights;
+  double blood;
 };
 
-/// encode(label) for each voxel, on a grid with longer rows. The padding is 0.
-template <class Encode>
-auto padded_labels(const Args& shapes, const Grid& to, const Encode& encode) {
-  std::vector<decltype(encode(0))> codes(to.size());
-#pragma omp parallel for
-  for (std::int64_t row = 0; row < std::int64_t{to.ny} * to.nz; ++row) {
-    const std::uint8_t* labels = shapes.labels + row * shapes.grid.pitch;
-    std::transform(labels, labels + to.nx, &codes[row * to.pitch], encode);
-  }
-  return codes;
-}
-
 /// Steps to take between two looks at the progress: a fraction of a second's work, and a whole
-/// number of fused passes and of swaps of the two buffers.
-std::int64_t stretch_length(const Grid& grid);
+/// number of fused passes and of swaps of the two buffers. It divides kStepsPerBase.
+int stretch_length(const Grid& grid);
 
 }  // namespace bioheat

@@ -46,7 +46,6 @@ __device__ float advance_quad(const Step& step, const Body& body, int3 at, const
   const std::int64_t i = step.grid.at(at.x, at.y, at.z);
   const Quad<float> heat = load_quad(step.heat + i);
   Quad<float> next;
-  float hottest = -INFINITY;
 #pragma unroll
   for (int e = 0; e < kQuad; ++e) {
     const int nx = step.grid.nx;
@@ -55,16 +54,15 @@ __device__ float advance_quad(const Step& step, const Body& body, int3 at, const
     const float advanced = advance(stencil_in(quads, &Voxels::rise, e, at.x, nx), heat[e], around,
                                    body.tables.weights);
     next[e] = at.x + e < nx ? advanced : centre.rise[e];
-    hottest = fmaxf(hottest, next[e]);
   }
   store_quad(step.next + i, next);
-  return hottest;
+  return highest(step.base != nullptr ? next + load_quad(step.base + i) : next);
 }
 
 /// The launcher of a kernel that takes one step and leaves `hottest` to a second kernel.
 inline Launcher step_then_search(const Args& shapes, const ladder::Setup& setup,
                                  void (*kernel)(Step, Body, Tiling), const Tiling& tiling) {
-  return step_by_step(shapes.grid.padded(), setup,
+  return step_by_step(DeviceRun::padded(shapes, setup),
                       [=, body = DeviceBody(shapes)](const Step& step, Stream stream) {
                         kernel<<<tiling.count, kQuadBlock, 0, stream>>>(step, body.get(), tiling);
                         search_hottest(step, stream);

@@ -5,6 +5,20 @@
 
 namespace bioheat {
 
+/// For kernels that number their threads along one line.
+inline constexpr int kFlatBlock = 256;
+/// Enough to fill a card, yet few enough that their atomics on `hottest` cost nothing.
+inline constexpr unsigned kMostReportingBlocks = 1024;
+
+__device__ inline std::int64_t thread_index() {
+  return std::int64_t{blockIdx.x} * kFlatBlock + threadIdx.x;
+}
+
+__device__ inline int3 position_of(std::int64_t index, const Grid& grid) {
+  const std::int64_t row = index / grid.pitch;
+  return make_int3(index % grid.pitch, row % grid.ny, row / grid.ny);
+}
+
 struct Tiling {
   Tiling(const Grid& grid, int3 box)
       : box(box),
@@ -42,10 +56,10 @@ unsigned resident_blocks(Kernel kernel, dim3 block, const ladder::Card& card) {
 
 /// Launches blocks that all run at once, and so may wait for one another.
 template <class... Arguments>
-void launch_together(void (*kernel)(Arguments...), unsigned blocks, dim3 block, Stream stream,
-                     Arguments... arguments) {
+void launch_together(void (*kernel)(Arguments...), unsigned blocks, dim3 block,
+                     std::size_t shared_bytes, Stream stream, Arguments... arguments) {
   void* pointers[] = {&arguments...};
-  ladder::check(cudaLaunchCooperativeKernel(kernel, blocks, block, pointers, 0, stream));
+  ladder::check(cudaLaunchCooperativeKernel(kernel, blocks, block, pointers, shared_bytes, stream));
 }
 
 }  // namespace bioheat

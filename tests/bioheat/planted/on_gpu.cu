@@ -15,7 +15,7 @@ __global__ void step_wrongly(Step step, const std::uint8_t* labels, Tables table
 template <Fault fault>
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   const ladder::View<const std::uint8_t> host{shapes.labels, shapes.grid.size()};
-  return step_by_step(shapes.grid, setup,
+  return step_by_step(DeviceRun::packed(shapes, setup),
                       [labels = ladder::DeviceBuffer<std::uint8_t>(host),
                        tables = DeviceTables(Model(shapes))](const Step& step, Stream stream) {
                         step_wrongly<fault>

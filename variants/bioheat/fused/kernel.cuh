@@ -8,11 +8,35 @@
 
 namespace bioheat::fused {
 
+/// A long run's base, which `hottest` needs at every level. No register is free for it, so each
+/// thread parks its patch here until the plane has left the wavefront.
+template <int kDepth>
+class BasePlanes {
+ public:
+  __device__ Quad<float>& at(int z, int row) {
+    return patches_[(z + kPlanes) % kPlanes][row][threadIdx.x];
+  }
+
+  __device__ Patch plus(int z, Patch change) {
+    for (int row = 0; row < kRows; ++row) change[row] = change[row] + at(z, row);
+    return change;
+  }
+
+ private:
+  static constexpr unsigned kPlanes = kDepth + 1;
+
+  Quad<float> patches_[kPlanes][kRows][kThreads];
+};
+
 template <int kDepth, class Copies>
 struct Shared {
   Stage stages[kStages];
   typename Wavefront<kDepth>::Shared wavefront;
   typename Copies::Shared copies;
+  BasePlanes<kDepth> base;
+
+  /// A short run leaves out `base`.
+  static std::size_t bytes(bool based) { return sizeof(Shared) - (based ? 0 : sizeof(base)); }
 };
 
 /// From sm_90 on, a pass is launched while the one before it still runs, and waits here.
@@ -21,10 +45,6 @@ __device__ inline void await_previous_pass() {
   asm volatile("griddepcontrol.launch_dependents;");
   asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
-}
-
-__device__ inline float highest(const Quad<float>& quad) {
-  return fmaxf(fmaxf(quad[0], quad[1]), fmaxf(quad[2], quad[3]));
 }
 
 /// What a thread owns of its patch: it stores those results, and they alone count for `hottest`.
@@ -67,7 +87,8 @@ class Ownership {
   float hottest_[kRows];
 };
 
-template <int kDepth, class Copies>
+/// kBased is for a long run, which steps the change from `step.base`.
+template <int kDepth, bool kBased, class Copies>
 __global__ void __launch_bounds__(kThreads, 1)
     take_steps(Pass pass, const __grid_constant__ typename Copies::Sources sources) {
   extern __shared__ __align__(128) char memory[];
@@ -96,11 +117,15 @@ __global__ void __launch_bounds__(kThreads, 1)
         heat[row] = arrived.heat[Stage::mine(row)];
         codes[row] = arrived.codes[Stage::mine(row)];
       }
-      if (pass.opening) {
+      if (kBased) {
         for (int row = 0; row < kRows; ++row) {
-          const Quad<float> sink = arrived.sink[Stage::mine(row)];
+          shared.base.at(z, row) = arrived.extra[Stage::mine(row)];
+        }
+      } else if (pass.opening) {
+        for (int row = 0; row < kRows; ++row) {
+          const Quad<float> sink = arrived.extra[Stage::mine(row)];
           for (int e = 0; e < kQuad; ++e) {
-            rise[row][e] -= pass.step.blood;
+            rise[row][e] -= pass.step.offset;
             heat[row][e] -= sink[e];
           }
         }
@@ -111,7 +136,8 @@ __global__ void __launch_bounds__(kThreads, 1)
       copies.request(stage, z + kStages);
 
       Patch result = wavefront.advance(rise, heat, codes, [&](int level, const Patch& next) {
-        mine.track(z - 1 - level, next);
+        const int plane = z - 1 - level;
+        mine.track(plane, kBased ? shared.base.plus(plane, next) : next);
       });
       for (Quad<float>& row : result.rows) {
         for (float& value : row.values) value += pass.offset;

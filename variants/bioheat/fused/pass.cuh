@@ -6,10 +6,9 @@
 
 namespace bioheat::fused {
 
-/// A thread has a patch of two quads, one behind the other, and half a warp spans the tile. The
-/// coefficients of three steps for such a tile fill a multiprocessor's registers.
-inline constexpr int kRows = 2, kAcross = 16, kThreads = 256;
-inline constexpr int kTileWidth = kAcross * kQuad, kTileHeight = kThreads / kAcross * kRows;
+/// A thread has a patch of two quads, one behind the other, and half a warp spans the tile.
+inline constexpr int kRows = 2, kAcross = kTileWidth / kQuad;
+inline constexpr int kThreads = kAcross * kTileHeight / kRows;
 /// Planes on their way from memory at any time.
 inline constexpr int kStages = 3;
 
@@ -37,7 +36,7 @@ struct Media {
     float value;
   };
 
-  static Code code_of(int label) { return (label + 1) * sizeof(Response); }
+  static constexpr Encoding kEncoding = {.first = 1, .spacing = sizeof(Response)};
 
   __device__ Response response(unsigned code) const { return entry(responses, code); }
   __device__ float resistance(unsigned code) const { return entry(resistances, code).value; }
@@ -53,15 +52,18 @@ struct Media {
 };
 
 /// The volumes that a pass reads. The opening pass may read the inputs as they are: temperatures
-/// for rises, the source for the heat, and the sink.
+/// for rises, the source for the heat, and the sink as the extra. A long run has its base as the
+/// extra. Other passes have none.
 struct Volumes {
   const float* rise;
   const float* heat;
-  const float* sink;
+  const float* extra;
   const Code* codes;
 };
 
 struct Pass {
+  __device__ bool has_extra() const { return opening || step.base != nullptr; }
+
   Step step;
   bool opening;
   /// Added to each result: `blood`, if this pass writes the output.
@@ -82,7 +84,7 @@ struct Stage {
 
   Quad<float> rise[kQuads];
   Quad<float> heat[kQuads];
-  Quad<float> sink[kQuads];
+  Quad<float> extra[kQuads];
   Codes codes[kQuads];
 };
 

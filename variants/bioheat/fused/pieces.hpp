@@ -3,9 +3,12 @@
 
 #include <vector>
 
-#include "variants/bioheat/bioheat.hpp"
+#include "variants/bioheat/layout.hpp"
 
 namespace bioheat::fused {
+
+/// The coefficients of this many steps for such a tile fill a multiprocessor's registers.
+inline constexpr int kMostDepth = 3, kTileWidth = 64, kTileHeight = 32;
 
 struct Span {
   int begin;
@@ -47,11 +50,16 @@ struct TileShape {
 std::vector<Piece> columns_of(const Grid& padded, const TileShape& tile);
 
 /// Cuts off the ends of columns where every voxel is of a fixed tissue.
-std::vector<Piece> without_fixed_ends(const std::vector<Piece>& columns, const Args& shapes);
+std::vector<Piece> without_fixed_ends(const std::vector<Piece>& columns, const Args& shapes,
+                                      const Layout& layout);
 
 /// Cuts the columns at the height that lets `slots` blocks at a time finish soonest. The pieces are
 /// in the order of launch: the longest first, and those that start at one height together, so that
 /// they find each other's halos in L2.
 std::vector<Piece> schedule(const std::vector<Piece>& columns, int depth, int slots);
+
+/// About how many planes the busiest slot takes in, in a pass of kMostDepth steps over every voxel.
+/// Unlike `schedule`, it takes no time to work out.
+double planes_of_busiest(const Grid& padded, int slots);
 
 }  // namespace bioheat::fused

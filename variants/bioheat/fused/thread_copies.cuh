@@ -20,7 +20,7 @@ class ThreadCopies {
       : stages_(stages),
         sources_(sources),
         grid_(pass.step.grid),
-        opening_(pass.opening),
+        has_extra_(pass.has_extra()),
         end_(min(end, grid_.nz)) {
     const auto [x, y] = patch_corner(piece);
     for (int row = 0; row < kRows; ++row) {
@@ -37,7 +37,7 @@ class ThreadCopies {
       copy(&stages_[stage].rise[to], sources_.rise + plane + offsets_[row], real);
       copy(&stages_[stage].heat[to], sources_.heat + plane + offsets_[row], real);
       copy(&stages_[stage].codes[to], sources_.codes + plane + offsets_[row], real);
-      if (opening_) copy(&stages_[stage].sink[to], sources_.sink + plane + offsets_[row], real);
+      if (has_extra_) copy(&stages_[stage].extra[to], sources_.extra + plane + offsets_[row], real);
     }
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.commit_group;");
@@ -75,7 +75,7 @@ class ThreadCopies {
   Stage* stages_;
   const Sources& sources_;
   Grid grid_;
-  bool opening_;
+  bool has_extra_;
   int end_;
   bool inside_[kRows];
   unsigned offsets_[kRows];

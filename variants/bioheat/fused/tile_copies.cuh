@@ -20,7 +20,7 @@ class TileCopies {
   struct Sources {
     CUtensorMap rise;
     CUtensorMap heat;
-    CUtensorMap sink;
+    CUtensorMap extra;
     CUtensorMap codes;
   };
 
@@ -29,7 +29,7 @@ class TileCopies {
       return tensor_map(volume, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, sizeof(float), grid);
     };
     return {floats(volumes.rise), floats(volumes.heat),
-            volumes.sink != nullptr ? floats(volumes.sink) : CUtensorMap{},
+            volumes.extra != nullptr ? floats(volumes.extra) : CUtensorMap{},
             tensor_map(volumes.codes, CU_TENSOR_MAP_DATA_TYPE_UINT16, sizeof(Code),
                        grid.padded(kCodePadding))};
   }
@@ -39,7 +39,7 @@ class TileCopies {
       : shared_(shared),
         stages_(stages),
         sources_(sources),
-        opening_(pass.opening),
+        has_extra_(pass.has_extra()),
         corner_(make_int2(piece.corner_x, piece.corner_y)),
         end_(end) {
 #if __CUDA_ARCH__ >= 900
@@ -58,7 +58,7 @@ class TileCopies {
 #if __CUDA_ARCH__ >= 900
     if (threadIdx.x != 0 || z >= end_) return;
     Stage& to = stages_[stage];
-    const unsigned bytes = sizeof(Stage) - (opening_ ? 0 : sizeof(Stage::sink));
+    const unsigned bytes = sizeof(Stage) - (has_extra_ ? 0 : sizeof(Stage::extra));
     asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(arrival(stage)),
                  "r"(bytes));
     const auto copy = [&](void* tile, const CUtensorMap& tensor) {
@@ -70,7 +70,7 @@ class TileCopies {
     copy(to.rise, sources_.rise);
     copy(to.heat, sources_.heat);
     copy(to.codes, sources_.codes);
-    if (opening_) copy(to.sink, sources_.sink);
+    if (has_extra_) copy(to.extra, sources_.extra);
 #endif
   }
 
@@ -98,7 +98,7 @@ class TileCopies {
   Shared& shared_;
   Stage* stages_;
   const Sources& sources_;
-  bool opening_;
+  bool has_extra_;
   int2 corner_;
   int end_;
   unsigned lap_ = 0;

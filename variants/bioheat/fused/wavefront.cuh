@@ -9,10 +9,7 @@ namespace bioheat::fused {
 
 /// Of two half voxels in series; 0 if either resistance is infinite.
 __device__ inline float conductance(float resistance, float other) {
-  float reciprocal;
-  // A division would spend several more instructions on its last bit and on subnormals.
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(resistance + other));
-  return reciprocal;
+  return reciprocal(resistance + other);
 }
 
 template <int kDepth>
