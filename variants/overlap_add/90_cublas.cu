@@ -114,10 +114,11 @@ Launcher by_windows(const Args& shapes, std::int64_t height) {
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  // The copies must fit in L2, and every index an int.
-  constexpr std::int64_t kMostCopied = 1 << 20;
-  const bool small = shapes.D * shapes.C * std::max(shapes.E, shapes.hop) <= kMostCopied &&
-                     shapes.R * shapes.B <= INT32_MAX;
+  // The knob's range keeps every index of the copies an int.
+  const double copied =
+      1.0 * sizeof(Complex) * shapes.D * shapes.C * std::max(shapes.E, shapes.hop);
+  const bool small =
+      copied <= 0x1p20 * setup.knobs.integer("copies_mib") && shapes.R * shapes.B <= INT32_MAX;
   const Launcher enqueue =
       small ? by_copies(shapes) : by_windows(shapes, setup.knobs.integer("height"));
   const Launcher replay = [enqueue, graph = ladder::Graph()](const Args& args,
@@ -134,8 +135,16 @@ const AddVariant variant({.name = "cublas",
                                      .value = 128,
                                      .help = "the fewest rows of the Toeplitz matrix",
                                      .minimum = 1,
+                                     .maximum = 4096},
+                                    {.name = "copies_mib",
+                                     .value = 8,
+                                     .help = "make every copy if they fit in this",
+                                     .minimum = 0,
                                      .maximum = 4096}},
-                          .flops = direct_flops},
+                          .flops = direct_flops,
+                          .tunings = {{{"height", 128}, {"copies_mib", 0}},
+                                      {{"height", 32}, {"copies_mib", 0}},
+                                      {{"height", 64}, {"copies_mib", 4096}}}},
                          prepare);
 
 }  // namespace

@@ -165,8 +165,8 @@ class OverlapSave {
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   constexpr int kMaxGridSide = 65535;
-  const std::int64_t points =
-      std::bit_ceil<std::uint64_t>(std::max(setup.knobs.integer("points"), 2L * shapes.delays));
+  const std::int64_t points = std::bit_ceil<std::uint64_t>(
+      std::max(setup.knobs.integer("points"), setup.knobs.integer("span") * shapes.delays));
   const double segment_size = 1.0 * points * std::max(shapes.branches, shapes.sources);
   if (shapes.branches > kMaxGridSide || segment_size * kBlockSegments > INT32_MAX) {
     throw ladder::Unsupported(
@@ -188,11 +188,20 @@ const AddVariant variant({.name = "cufft",
                                      .help = "the fewest samples of a segment",
                                      .minimum = kBlock,
                                      .maximum = 1 << 20},
+                                    {.name = "span",
+                                     .value = 2,
+                                     .help = "the fewest filter lengths of a segment",
+                                     .minimum = 2,
+                                     .maximum = 64},
                                     {.name = "pass_mib",
                                      .value = 30,
                                      .help = "the size of one pass's spectra",
                                      .minimum = 1,
-                                     .maximum = 4096}}},
+                                     .maximum = 4096}},
+                          .tunings = {{{"points", 256}, {"span", 2}, {"pass_mib", 30}},
+                                      {{"points", 512}, {"span", 4}, {"pass_mib", 30}},
+                                      {{"points", 256}, {"span", 4}, {"pass_mib", 1024}},
+                                      {{"points", 1024}, {"span", 8}, {"pass_mib", 1024}}}},
                          prepare);
 
 }  // namespace
