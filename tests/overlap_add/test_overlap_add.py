@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -146,6 +147,47 @@ def test_shapes_too_large_for_a_launch_per_pass(ladder, shape):
     )
 
 
+def assert_passes(ladder, variant, **values):
+    """A variant that skips the shape has not passed."""
+    selectors = ["--case", "post", "--variant", variant, *settings(z_step=1, **values)]
+    table = ladder("check", "overlap_add", *selectors).stdout
+    if "too little shared memory" in table:
+        pytest.skip("the card has too little shared memory")
+    assert re.search(rf"{variant} +[1-9].* ok", table), table
+
+
+@GPU
+@pytest.mark.parametrize(
+    ("channels", "frames", "slices"),
+    [(1, 1, 32), (1, 4, 2), (1, 8, 1), (2, 8, 4), (3, 4, 16), (4, 4, 8)],
+)
+def test_every_patch_with_ragged_channels_phases_and_sources(ladder, channels, frames, slices):
+    knobs = {"channels": channels, "frames": frames, "slices": slices}
+    assert_passes(ladder, "fitted_tile", A=5, B=7, C=5, E=250, R=301, hop=37, **knobs)
+
+
+@GPU
+@pytest.mark.parametrize(
+    ("segment", "tile"), [(256, 2), (512, 8), (1024, 1), (2048, 4), (4096, 8), (16384, 1)]
+)
+def test_every_segment_length_with_a_filter_in_parts(ladder, segment, tile):
+    shape = {"B": 3, "C": 3, "E": 2 * segment, "R": segment + 7, "hop": 3}
+    assert_passes(ladder, "long_segments", **shape, segment=segment, tile=tile)
+
+
+@GPU
+def test_a_signal_longer_than_a_stretch(ladder):
+    assert_passes(ladder, "long_segments", B=7, C=1, E=140, R=500_009, hop=1, segment=256, tile=1)
+
+
+@GPU
+def test_more_blocks_than_a_grid_holds_are_refused(ladder, tmp_path):
+    np.save(tmp_path / "ones.npy", np.ones(1 << 20, np.complex64))
+    inputs = ["--in", "y=ones.npy", "--in", "z=ones.npy", "--variant", "atomics"]
+    message = ladder.refuses("solve", "overlap_add", *inputs, "--out", "x.npy")
+    assert "a grid holds 2^31 - 1" in message
+
+
 @GPU
 @pytest.mark.parametrize(
     "names",
@@ -155,6 +197,8 @@ def test_shapes_too_large_for_a_launch_per_pass(ladder, shape):
         ("shared_tile", "register_tile", "warp_reduction"),
         ("fused_fft", "kept_spectra"),
         ("shared_spectra", "resident_filters"),
+        ("fitted_tile",),
+        ("long_segments",),
     ],
     ids="+".join,
 )

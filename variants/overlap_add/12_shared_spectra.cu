@@ -13,6 +13,7 @@ __global__ void __launch_bounds__(kBlock, 2)
   __shared__ Workspace<1> workspace;
   const std::int64_t first_segment = grid.piece() * kTileSegments;
   workspace.make_twiddles();
+  ladder::await_previous_kernel();
   TileSums sums;
   TileInputs(spectra, args, first_segment)
       .add_rows(0, segments.rows, filters + grid.group() * segments.rows * kFilterRow, sums);
@@ -34,10 +35,12 @@ Launcher shared_spectra(const Args& shapes) {
   const Segments segments(shapes);
   const Grid grid(shapes);
   const unsigned blocks = grid.blocks(ceil_div(segments.count, kTileSegments));
+  const bool chained = ladder::can_chain(multiply_tile);
   return [=, filters = make_filter_spectra(shapes, segments),
           inputs = InputSpectra(shapes, segments)](const Args& args, Stream stream) {
     const Complex* spectra = inputs.enqueue(args, stream);
-    multiply_tile<<<blocks, kBlock, 0, stream>>>(args, grid, segments, filters.data(), spectra);
+    ladder::Chain{stream, chained}.launch(multiply_tile, blocks, kBlock, 0, args, grid, segments,
+                                          filters.data(), spectra);
   };
 }
 

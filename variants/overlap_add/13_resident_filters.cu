@@ -11,8 +11,7 @@ namespace {
 
 /// Rows of filters that stay on chip: as many as registers and shared memory have room for.
 constexpr int kRegisterRows = 6;
-constexpr int kSharedRows = 10;
-constexpr int kResidentRows = kRegisterRows + kSharedRows;
+constexpr int kSharedRows = kResidentRows - kRegisterRows;
 /// One block has few warps to hide latency with, so inputs are loaded ahead, this many rows at a
 /// time. A wait for one load waits for all before it, so a burst starts just after such a wait.
 constexpr int kBurst = 3;
@@ -56,6 +55,7 @@ __global__ void __launch_bounds__(kBlock, 1)
       if (row < resident) inputs.load(row, ahead[row % kAhead]);
     }
   };
+  ladder::await_previous_kernel();
   load_burst({spectra, args, first}, 0);
   __pipeline_wait_prior(0);
   __syncthreads();
@@ -110,11 +110,12 @@ Launcher resident_filters(const Args& shapes, const ladder::Card& card) {
   const std::int64_t pieces = std::max(1U, card.multiprocessors / grid.groups);
   const std::int64_t per_block = kTileSegments * ceil_div(segments.count, kTileSegments * pieces);
   const unsigned blocks = grid.blocks(ceil_div(segments.count, per_block));
+  const bool chained = ladder::can_chain(multiply_tiles);
   return [=, filters = make_filter_spectra(shapes, segments),
           inputs = InputSpectra(shapes, segments)](const Args& args, Stream stream) {
     const Complex* spectra = inputs.enqueue(args, stream);
-    multiply_tiles<<<blocks, kBlock, sizeof(Shared), stream>>>(args, grid, segments, per_block,
-                                                               filters.data(), spectra);
+    ladder::Chain{stream, chained}.launch(multiply_tiles, blocks, kBlock, sizeof(Shared), args,
+                                          grid, segments, per_block, filters.data(), spectra);
   };
 }
 

@@ -1,42 +1,52 @@
-// Picks the top variant for the shape and the card.
-#include "variants/overlap_add/fft/block.cuh"
+// Picks the top variant that the cost model expects to be fastest, for the shape and the card.
+#include <cmath>
+
 #include "variants/overlap_add/solvers.hpp"
 #include "variants/overlap_add/top_variants.cuh"
 
 namespace overlap_add {
 namespace {
 
-/// Up to here the direct sum is done before one tile's chain of transforms would be.
-constexpr double kFewProducts = 4e6;
-/// With fewer samples, the filters' spectra are more to read than the direct sum is to do.
-constexpr int kFewSamples = 8;
-/// The FFT variants add their rows in float, where rounding can pile up past the tolerance.
-constexpr int kMostRows = 256;
+Launcher prepare_method(Method method, const Args& shapes, const ladder::Card& card) {
+  switch (method) {
+    case Method::fused_fft:
+      return fused_fft(shapes).noting("fused_fft");
+    case Method::kept_spectra:
+      return kept_spectra(shapes, card).noting("kept_spectra");
+    case Method::shared_spectra:
+      return shared_spectra(shapes).noting("shared_spectra");
+    case Method::resident_filters:
+      return resident_filters(shapes, card).noting("resident_filters");
+    default:
+      return warp_reduction(shapes).noting("warp_reduction");
+  }
+}
+
+template <class Choice>
+double least_time(const std::vector<Estimate<Choice>>& ranked) {
+  return ranked.empty() ? INFINITY : ranked.front().microseconds;
+}
 
 const AddVariant variant({.name = "best", .parent = "cufft", .change = "picks by shape"}, best);
 
 }  // namespace
 
 Launcher best(const Args& shapes, const ladder::Setup& setup) {
-  const Segments segments(shapes);
-  if (shapes.products() <= kFewProducts || shapes.D <= kFewSamples || segments.rows > kMostRows) {
-    return warp_reduction(shapes).noting("warp_reduction");
-  }
+  const ladder::Card& card = setup.card;
+  auto methods = rank_methods(shapes, card);
+  std::erase_if(methods, [&](const Estimate<Method>& method) {
+    return method.choice == Method::resident_filters && !can_hold_filters(card);
+  });
+  const auto tilings = rank_tilings(shapes, card);
+  const auto plans = rank_long_plans(shapes, card);
 
-  const std::int64_t pieces = ceil_div(segments.count, kTileSegments);
-  const int groups = count_groups(shapes), multiprocessors = setup.card.multiprocessors;
-  // A block may take all the groups only if the signal alone fills the card.
-  if (segments.rows <= kBatchRows && pieces >= 2 * multiprocessors) {
-    return kept_spectra(shapes, setup.card).noting("kept_spectra");
+  if (least_time(tilings) <= std::min(least_time(methods), least_time(plans))) {
+    return fitted_tile(shapes, tilings.front().choice).noting("fitted_tile");
   }
-  // Storing the input spectra pays once several groups would each transform more than a batch.
-  if (segments.rows <= kBatchRows || groups <= 2) return fused_fft(shapes).noting("fused_fft");
-  // Loading the filters pays once a block uses them for a few tiles.
-  if (can_hold_filters(setup.card) && groups <= multiprocessors &&
-      pieces * groups >= 4 * multiprocessors) {
-    return resident_filters(shapes, setup.card).noting("resident_filters");
+  if (least_time(plans) < least_time(methods)) {
+    return long_segments(shapes, card, plans.front().choice).noting("long_segments");
   }
-  return shared_spectra(shapes).noting("shared_spectra");
+  return prepare_method(methods.front().choice, shapes, card);
 }
 
 }  // namespace overlap_add

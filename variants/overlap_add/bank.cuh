@@ -7,13 +7,6 @@
 
 namespace overlap_add {
 
-/// A block works on a *group* of this many branches, which share every sample that it loads.
-inline constexpr int kGroup = 8;
-
-LADDER_HOST_DEVICE inline int count_groups(const Sizes& sizes) {
-  return static_cast<int>(ceil_div(sizes.branches, kGroup));
-}
-
 /// Where in the bank a group's taps for one source start. They are [delay][branch of the group].
 LADDER_HOST_DEVICE inline std::int64_t bank_start(const Sizes& sizes, int group, int source) {
   return (std::int64_t{group} * sizes.sources + source) * sizes.delays * kGroup;

@@ -65,7 +65,7 @@ double largest_tap(const ladder::Instance& instance) {
 
 void require_valid_samples(const Sizes& sizes, const float* samples, double largest_tap) {
   // A spectrum can be larger or smaller than its signal by the length of the transform.
-  constexpr double kHeadroom = 4096;
+  constexpr double kHeadroom = 16384;
   const double y = largest_tap, z = largest_value("z", samples, {sizes.A, sizes.R, sizes.B});
   const double gain = y * sizes.sources * sizes.delays;
   const bool overflows = std::max({gain, z, gain * z}) > FLT_MAX / kHeadroom;

@@ -38,6 +38,23 @@ struct Sizes {
 /// The limit on Sizes::sources, branches and delays.
 inline constexpr std::int64_t kMaxCount = 1 << 30;
 
+/// In most variants a block works on a *group* of this many branches, which share every sample that
+/// it loads.
+inline constexpr int kGroup = 8;
+
+LADDER_HOST_DEVICE inline int count_groups(const Sizes& sizes) {
+  return static_cast<int>(ceil_div(sizes.branches, kGroup));
+}
+
+/// The terms that may be added one after another in float. With more, rounding can pile up past the
+/// check's tolerance.
+inline constexpr int kMostTerms = 256;
+
+/// The size of the pieces, when `count` is cut evenly into the fewest that have at most `most`.
+inline int even_piece(std::int64_t count, std::int64_t most) {
+  return static_cast<int>(ceil_div(count, ceil_div(count, most)));
+}
+
 /// Evenly spaced elements, of which those from 0 to `size` exist.
 template <class T>
 struct Strided {

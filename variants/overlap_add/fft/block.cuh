@@ -3,7 +3,7 @@
 #pragma once
 
 #include "variants/overlap_add/bank.cuh"
-#include "variants/overlap_add/fft/transform.hpp"
+#include "variants/overlap_add/fft/points.cuh"
 
 namespace overlap_add {
 
@@ -11,24 +11,7 @@ static_assert(kBlock == kPoints);
 
 /// The transforms that a block does side by side.
 inline constexpr int kBatch = kBlock / kRadix;
-/// A *tile* is a group of branches over this many segments, which share each filter value.
-inline constexpr int kTileSegments = 4;
-/// The rows of a tile that one batch covers.
-inline constexpr int kBatchRows = kBatch / kTileSegments;
-
-/// Leaves L1 to the filters' spectra.
-__device__ inline Complex load_once(const Complex* from) {
-  Complex value;
-  asm volatile("ld.global.nc.L1::no_allocate.v2.f32 {%0, %1}, [%2];"
-               : "=f"(value.re), "=f"(value.im)
-               : "l"(from));
-  return value;
-}
-
-/// Marks the line as the first to leave L2, so that outputs do not push the spectra out.
-__device__ inline void store_once(Complex* to, Complex value) {
-  __stcs(reinterpret_cast<float2*>(to), {value.re, value.im});
-}
+static_assert(kBatch == kBatchRows * kTileSegments);
 
 /// One frequency of a tile.
 struct TileSums {
@@ -69,11 +52,7 @@ class Workspace {
   /// This thread's share of the 256 values of `signal` from `first` on.
   static __device__ void load(Strided<const Complex> signal, std::int64_t first,
                               Complex (&points)[kRadix]) {
-    const Window window(first + lane(), 0, signal.size);
-    const Complex* from = &signal[first + lane()];
-    for (int i = 0; i < kRadix; ++i, from += kRadix * signal.stride) {
-      points[i] = window.has(i * kRadix) ? load_once(from) : Complex{};
-    }
+    load_points<kRadix>(signal, first + lane(), points);
   }
 
   /// Transforms a batch, whose results `spectrum` then gives.
@@ -128,20 +107,6 @@ class Workspace {
   }
 
  private:
-  /// Which of the 256 indices from `start` on lie in [low, high), by one 32-bit comparison each.
-  struct Window {
-    int first;
-    unsigned count;
-
-    __device__ Window(std::int64_t start, std::int64_t low, std::int64_t high)
-        : first(within(low - start)), count(max(0, within(high - start) - first)) {}
-
-    static __device__ int within(std::int64_t i) {
-      return static_cast<int>(min(max(i, std::int64_t{0}), std::int64_t{kPoints}));
-    }
-    __device__ bool has(int i) const { return static_cast<unsigned>(i - first) < count; }
-  };
-
   static __device__ int lane() { return threadIdx.x / kGroup % kRadix; }
   __device__ TransformLane transform() const { return {lane(), twiddles_}; }
 
@@ -149,12 +114,7 @@ class Workspace {
                         Strided<Complex> outputs) {
     Complex points[kRadix];
     transform().finish_inverse(square, points);
-    const std::int64_t first = segments.first_frame(segment);
-    const Window window(first + lane(), first + segments.overlap, outputs.size);
-    Complex* to = &outputs[first + lane()];
-    for (int i = 0; i < kRadix; ++i, to += kRadix * outputs.stride) {
-      if (window.has(i * kRadix)) store_once(to, points[i]);
-    }
+    store_points<kRadix>(points, segments, segment, lane(), outputs);
   }
 
   Square squares_[kBatches * kBatch];

@@ -9,6 +9,7 @@ __global__ void __launch_bounds__(kBlock) transform_all(Load load, Complex* spec
   __shared__ Workspace<1> workspace;
   const std::int64_t first = std::int64_t{blockIdx.x} * kBatch;
   Complex points[kRadix];
+  ladder::await_previous_kernel();
   load(first + workspace.slot(), points);
   workspace.make_twiddles();
   workspace.forward(points);

@@ -1,6 +1,7 @@
 // Spectra in device memory: the filters', made once, and the inputs', made at each launch.
 #pragma once
 
+#include "ladder/chain.cuh"
 #include "variants/overlap_add/fft/block.cuh"
 
 namespace overlap_add {

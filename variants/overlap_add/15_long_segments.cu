@@ -1,0 +1,168 @@
+// `shared_spectra` has segments of 256 points, so it cuts a long filter into many parts and pays a
+// product for each, and it pads the branches to eight. Here a segment is as long as the filter
+// asks for. Such a transform fills a block, so the products get a kernel of their own unless they
+// are few. Watch: instructions executed with thousands of taps.
+#include <string>
+#include <vector>
+
+#include "variants/overlap_add/fft/long_transforms.cuh"
+#include "variants/overlap_add/top_variants.cuh"
+
+namespace overlap_add {
+namespace {
+
+constexpr int kWarps = kBlock / kWarpSize;
+
+/// At each frequency, a product of matrices: segments by rows, times rows by branches. A block's
+/// warps take neighbouring tiles at the same frequencies, so that L1 serves many of their loads.
+/// A tile at the edge reads on into spare spectra, and drops those sums.
+template <int kSegments, int kBranches>
+__global__ void __launch_bounds__(kBlock, 2)
+    multiply(Sizes sizes, int points, int rows, int segments, const Complex* filters,
+             const Complex* inputs, Complex* outputs) {
+  const unsigned blocks_across = points / kWarpSize,
+                 tiles_across = ceil_div(sizes.branches, kBranches);
+  const unsigned tile = blockIdx.x / blocks_across * kWarps + threadIdx.x / kWarpSize;
+  const int frequency = blockIdx.x % blocks_across * kWarpSize + threadIdx.x % kWarpSize;
+  const int branch = tile % tiles_across * kBranches, segment = tile / tiles_across * kSegments;
+  ladder::await_previous_kernel();
+  if (segment >= segments) return;
+
+  const std::int64_t next_inputs = std::int64_t{sizes.sources} * points;
+  const std::int64_t next_branches = std::int64_t{sizes.branches} * points;
+  inputs += segment * next_inputs + frequency;
+  filters += std::int64_t{branch} * points + frequency;
+  Complex sums[kSegments][kBranches] = {};
+#pragma unroll(kSegments* kBranches <= 4 ? 8 : 64 / (kSegments * kBranches))
+  for (int row = 0; row < rows; ++row, inputs += points, filters += next_branches) {
+    for (int j = 0; j < kBranches; ++j) {
+      for (int i = 0; i < kSegments; ++i) {
+        sums[i][j].add_product(filters[j * points], inputs[i * next_inputs]);
+      }
+    }
+  }
+  outputs += segment * next_branches + std::int64_t{branch} * points + frequency;
+  for (int i = 0; i < kSegments; ++i) {
+    for (int j = 0; j < kBranches; ++j) {
+      if (segment + i < segments && branch + j < sizes.branches) {
+        outputs[i * next_branches + j * points] = sums[i][j];
+      }
+    }
+  }
+}
+
+auto multiply_kernel(ProductTile tile) {
+  return tile.branches == 2 ? multiply<2, 2> : tile.branches == 4 ? multiply<4, 4> : multiply<4, 8>;
+}
+
+class LongSegments {
+ public:
+  LongSegments(const Args& shapes, const ladder::Card& card, const LongPlan& plan)
+      : plan_(plan),
+        segments_(shapes, plan.points),
+        transforms_(plan, card),
+        chained_(transforms_.can_chain()),
+        per_stretch_(plan.segments_per_stretch(shapes, card)),
+        filters_(transform_filters(shapes)),
+        inputs_(room_for(input_spectra(shapes, per_stretch_ + plan.tile.segments - 1))) {
+    if (plan.tile != kInInverse) outputs_ = room_for(std::int64_t{per_stretch_} * shapes.branches);
+  }
+
+  void operator()(const Args& args, Stream stream) const {
+    for (std::int64_t first = 0; first < segments_.count; first += per_stretch_) {
+      enqueue(args, first, std::min<std::int64_t>(per_stretch_, segments_.count - first),
+              {stream, chained_});
+    }
+  }
+
+ private:
+  int input_spectra(const Sizes& sizes, int segments) const {
+    return (segments + segments_.parts - 1) * sizes.sources;
+  }
+
+  DeviceBuffer<Complex> room_for(std::int64_t spectra) const {
+    return DeviceBuffer<Complex>(spectra * plan_.points);
+  }
+
+  /// [row][branch][frequency], scaled so that the inverse transform need not be.
+  DeviceBuffer<Complex> transform_filters(const Args& shapes) const {
+    const std::int64_t count = segments_.rows * shapes.branches;
+    // A count past an int is terabytes, so this refuses it.
+    DeviceBuffer<Complex> spectra = room_for(count + plan_.tile.branches);
+    const int length = std::min(shapes.delays, plan_.points / 2);
+    std::vector<Complex> parts;
+    parts.reserve(count * length);
+    for (int row = 0; row < segments_.rows; ++row) {
+      const int source = row % shapes.sources, first = segments_.first_delay(row / shapes.sources);
+      for (int branch = 0; branch < shapes.branches; ++branch) {
+        const auto filter =
+            shapes.filter(source / shapes.B, source % shapes.B, branch / shapes.hop);
+        const std::int64_t start = branch % shapes.hop + first * shapes.hop;
+        for (int i = 0; i < length; ++i) {
+          parts.push_back(filter.or_zero(start + i * shapes.hop) * (1.0F / plan_.points));
+        }
+      }
+    }
+    // Each part is a signal of its own, which needs one segment and no overlap.
+    const DeviceBuffer<Complex> signals(parts);
+    const int sources = static_cast<int>(count);
+    const Sizes sizes{
+        .A = count, .B = 1, .D = length, .R = length, .z_step = 1, .sources = sources, .delays = 1};
+    transforms_.forward({sizes, nullptr, signals.data(), nullptr}, Segments(sizes, plan_.points),
+                        {0, sources}, spectra.data(), {nullptr, false});
+    check(cudaStreamSynchronize(nullptr));
+    return spectra;
+  }
+
+  void enqueue(const Args& args, std::int64_t first, int count, ladder::Chain chain) const {
+    transforms_.forward(args, segments_, {first, input_spectra(args, count)}, inputs_.data(),
+                        chain);
+    const Stretch outputs{first, count * args.branches};
+    if (plan_.tile == kInInverse) {
+      return transforms_.inverse(args, segments_, outputs, inputs_.data(), filters_.data(), chain);
+    }
+    const std::int64_t tiles =
+        ceil_div(count, plan_.tile.segments) * ceil_div(args.branches, plan_.tile.branches);
+    const unsigned blocks = blocks_for(ceil_div(tiles, kWarps) * plan_.points, kWarpSize);
+    chain.launch(multiply_kernel(plan_.tile), blocks, kBlock, 0, args, plan_.points, segments_.rows,
+                 count, filters_.data(), inputs_.data(), outputs_.data());
+    transforms_.inverse(args, segments_, outputs, outputs_.data(), nullptr, chain);
+  }
+
+  LongPlan plan_;
+  Segments segments_;
+  LongTransforms transforms_;
+  bool chained_;
+  int per_stretch_;
+  DeviceBuffer<Complex> filters_, inputs_, outputs_;
+};
+
+Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+  for (const auto& [plan, microseconds] : rank_long_plans(shapes, setup.card)) {
+    if (allows(setup, "segment", plan.points) && allows(setup, "tile", plan.tile.branches)) {
+      return long_segments(shapes, setup.card, plan)
+          .noting(std::to_string(plan.points) + " points");
+    }
+  }
+  throw ladder::Unsupported(
+      "the card has too little shared memory for such a plan, or a thread "
+      "would add over " +
+      std::to_string(kMostTerms) + " terms in float");
+}
+
+const AddVariant variant(
+    {.name = "long_segments",
+     .parent = "shared_spectra",
+     .change = "segments as long as the filter asks for",
+     .contender = true,
+     .knobs = {free_knob("segment", "points of a segment: 256, 512, 1024, 2048, 4096 or 16384"),
+               free_knob("tile", "branches per thread in the products: 1, 2, 4 or 8")}},
+    prepare);
+
+}  // namespace
+
+Launcher long_segments(const Args& shapes, const ladder::Card& card, const LongPlan& plan) {
+  return LongSegments(shapes, card, plan);
+}
+
+}  // namespace overlap_add
