@@ -1,64 +1,14 @@
 #include "ladder/array.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <cmath>
-#include <limits>
-
+#include "core/convert.hpp"
 #include "core/memory.hpp"
+#include "core/text.hpp"
 #include "ladder/errors.hpp"
+#include "ladder/parallel.hpp"
 
 namespace ladder {
-namespace {
-
-template <class T>
-constexpr bool kIsComplex = type_of<T>.kind == 'c';
-
-/// Whether `To` holds `value`, allowing for rounding between floating types.
-template <class To, class From>
-bool holds(From value) {
-  if constexpr (kIsComplex<To>) {
-    using Part = typename To::value_type;
-    return holds<Part>(std::real(value)) && holds<Part>(std::imag(value));
-  } else if constexpr (kIsComplex<From>) {
-    return value.imag() == 0 && holds<To>(value.real());
-  } else if constexpr (std::is_floating_point_v<To>) {
-    return !std::isfinite(value) || std::isfinite(static_cast<To>(value));
-  } else if constexpr (std::is_integral_v<From>) {
-    return std::in_range<To>(value);
-  } else {
-    return value == std::trunc(value) &&
-           value >= static_cast<From>(std::numeric_limits<To>::min()) &&
-           value < std::ldexp(From{1}, std::numeric_limits<To>::digits);
-  }
-}
-
-template <class To, class From>
-To cast(From value) {
-  if constexpr (kIsComplex<To>) {
-    using Part = typename To::value_type;
-    return {static_cast<Part>(std::real(value)), static_cast<Part>(std::imag(value))};
-  } else if constexpr (kIsComplex<From>) {
-    return static_cast<To>(value.real());
-  } else {
-    return static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): int8 is a number
-  }
-}
-
-template <class To, class From>
-void convert(View<const From> from, View<To> to) {
-  for (std::int64_t i = 0; i < from.size; ++i) {
-    if (!holds<To>(from[i])) {
-      const std::string value = kIsComplex<From> ? "complex" : fmt::to_string(std::real(from[i]));
-      throw InputError(
-          fmt::format("element {} is {}, which {} cannot hold", i, value, type_of<To>.name()));
-    }
-    to[i] = cast<To>(from[i]);
-  }
-}
-
-}  // namespace
 
 std::string Type::name() const {
   const char* family = kind == 'i'   ? "int"
@@ -86,7 +36,11 @@ std::int64_t element_count(const Shape& shape) {
   return count;
 }
 
-std::string to_string(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
+std::string to_string(const Shape& shape) {
+  std::vector<std::string> extents;
+  for (const std::int64_t extent : shape) extents.push_back(std::to_string(extent));
+  return "[" + join(extents) + "]";
+}
 
 Array::Array(Type type, Shape shape)
     : type_(type),
@@ -112,8 +66,10 @@ Array Array::reshaped(Shape shape) const {
 Array Array::converted(Type type) const {
   if (type == type_) return *this;
   Array result(type, shape_);
-  visit_type(type_, [&]<class From>(From) {
-    visit_type(type, [&]<class To>(To) { convert(view<const From>(), result.view<To>()); });
+  parallel_pieces(size_, kHugePage / type.bytes, [&](std::int64_t first, std::int64_t count) {
+    const Array piece(type_, count, {data_, data() + first * type_.bytes});
+    convert(piece, type, result.data() + first * type.bytes,
+            [first](std::int64_t i) { return first + i; });
   });
   return result;
 }

@@ -15,7 +15,7 @@ namespace {
 void read_input(const Problem& problem, const Input& input, const std::filesystem::path& file,
                 Instance& instance) {
   Parameters found;
-  Array array = input.read ? input.read(file, found) : read_npy(file);
+  Array array = input.read ? input.read(file, found) : read_npy(file, input.types);
   try {
     adopt_shape(problem, input, array.shape(), instance);
     if (!contains(input.types, array.type())) array = array.converted(input.types.back());

@@ -2,18 +2,20 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <new>
 
+#include "core/spare_memory.hpp"
 #include "ladder/errors.hpp"
 
 namespace ladder {
 namespace {
 
-constexpr std::size_t kHugePage = 2 << 20;
+/// The bytes of all arrays, of which the system counts only those that have been touched.
+std::atomic<std::size_t> allocated_bytes = 0;
 
 /// Calls `work(offset, length)` over `bytes`, on all cores if there are many.
 template <class Work>
@@ -32,10 +34,17 @@ class HostMemory : public Memory {
     require_host_memory(static_cast<double>(bytes));
     const bool huge = bytes >= 2 * kHugePage;
     const std::align_val_t alignment{huge ? kHugePage : 256};
-    auto* data = static_cast<std::byte*>(::operator new(bytes, alignment));
-    // Only a hint. Faulting a gigabyte in by small pages takes longer than filling it.
-    if (huge) madvise(data, bytes, MADV_HUGEPAGE);
-    return {data, [alignment](std::byte* owned) { ::operator delete(owned, alignment); }};
+    auto* data = static_cast<std::byte*>(::operator new(bytes, alignment, std::nothrow));
+    if (data == nullptr) {
+      throw InputError(fmt::format("out of host memory: the system refused {:.3g} GB more",
+                                   static_cast<double>(bytes) / 1e9));
+    }
+    if (huge) prefer_huge_pages(data, bytes);
+    allocated_bytes += bytes;
+    return {data, [=](std::byte* owned) {
+              ::operator delete(owned, alignment);
+              allocated_bytes -= bytes;
+            }};
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
@@ -73,11 +82,18 @@ Memory& host_memory() {
 }
 
 void require_host_memory(double bytes) {
-  static const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * getpagesize());
-  if (bytes > installed) {
-    throw InputError(fmt::format("this needs {:.1f} GB of memory, and the machine has {:.1f} GB",
-                                 bytes / 1e9, installed / 1e9));
-  }
+  // Asking the system takes longer than a small allocation.
+  constexpr double kSmall = 16 << 20;
+  if (bytes < kSmall) return;
+  const double spare = spare_memory(static_cast<double>(allocated_bytes));
+  if (bytes <= spare) return;
+  throw InputError(
+      fmt::format("out of host memory: this needs {:.1f} GB more, and {:.1f} GB are free",
+                  bytes / 1e9, spare / 1e9));
+}
+
+void prefer_huge_pages(void* data, std::size_t bytes) {
+  if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) madvise(data, bytes, MADV_HUGEPAGE);
 }
 
 }  // namespace ladder

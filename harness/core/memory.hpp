@@ -8,6 +8,9 @@
 
 namespace ladder {
 
+/// Threads that first touch a large array should take this much each, so as not to share a page.
+inline constexpr std::size_t kHugePage = 2 << 20;
+
 using Bytes = std::shared_ptr<std::byte>;
 
 /// Host or device memory. Every operation is complete when it returns.
@@ -26,8 +29,12 @@ class Memory {
 
 Memory& host_memory();
 
-/// Throws InputError if `bytes` is more than this machine has.
+/// Throws InputError unless this process can take `bytes` more. Linux would grant them, and kill
+/// the process once it used them.
 void require_host_memory(double bytes);
+
+/// Only a hint. Faulting a gigabyte in by small pages takes longer than filling it.
+void prefer_huge_pages(void* data, std::size_t bytes);
 
 /// A digest is the sum of these over the 8-byte words, and then over the bytes left over.
 LADDER_HOST_DEVICE constexpr std::uint64_t digest_term(std::uint64_t word, std::uint64_t position) {

@@ -1,98 +1,43 @@
-// NumPy's .npy format, versions 1 to 3.
-#include <fmt/format.h>
-
+// The elements of .npy files. They are swapped, converted and transposed a piece at a time, while
+// the piece is in cache, so that only the result takes memory.
 #include <bit>
-#include <charconv>
 #include <cmath>
-#include <cstring>
-#include <regex>
 
+#include "core/convert.hpp"
+#include "core/memory.hpp"
 #include "core/text.hpp"
+#include "io/npy_header.hpp"
 #include "ladder/files.hpp"
+#include "ladder/parallel.hpp"
 
 namespace ladder {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-constexpr std::string_view kMagic = "\x93NUMPY";
-/// NumPy refuses longer headers too.
-constexpr std::uint32_t kMaxHeaderBytes = 10'000;
-
-struct Header {
-  Type type;
-  bool big_endian = false;
-  bool fortran_order = false;
-  Shape shape;
-};
-
-void read_bytes(std::istream& in, void* to, std::size_t bytes) {
-  if (!in.read(static_cast<char*>(to), static_cast<std::streamsize>(bytes))) {
-    throw InputError("it is truncated");
-  }
+template <class Word, class Swap>
+void swap_words(std::byte* data, std::int64_t bytes, Swap swap) {
+  auto* const words = reinterpret_cast<Word*>(data);
+  std::transform(words, words + bytes / sizeof(Word), words, swap);
 }
 
-std::string read_header_text(std::istream& in) {
-  std::string start(kMagic.size() + 2, '\0');
-  in.read(start.data(), std::ssize(start));
-  if (!start.starts_with(kMagic)) throw InputError("it is not a .npy file");
-  const char version = start[kMagic.size()];
-  if (in && (version < 1 || version > 3)) throw InputError("its .npy version is unknown");
-  std::uint32_t length = 0;
-  read_bytes(in, &length, version == 1 ? 2 : 4);
-  if (length > kMaxHeaderBytes) throw InputError("its header is too long");
-  std::string text(length, '\0');
-  read_bytes(in, text.data(), length);
-  std::erase_if(text, [](unsigned char c) { return std::isspace(c); });
-  std::ranges::replace(text, '"', '\'');
-  return text;
-}
-
-Header parse_header(const std::string& text) {
-  std::smatch type, order, shape;
-  if (!std::regex_search(text, order, std::regex("'fortran_order':(True|False)")) ||
-      !std::regex_search(text, shape, std::regex(R"('shape':\(([0-9L,]{0,400})\))"))) {
-    throw InputError("its header is damaged");
-  }
-  const std::regex numeric("'descr':'([<>|=]?)(b1|[iu][1248]|f[248]|f16|c8|c16|c32)'");
-  if (!std::regex_search(text, type, numeric)) throw InputError("its elements are not numbers");
-
-  const char kind = type.str(2).front();
-  Header header{.type = {kind == 'b' ? 'u' : kind, std::stoi(type.str(2).substr(1))},
-                .big_endian = type[1] == ">",
-                .fortran_order = order[1] == "True"};
-  for (const std::string& extent : split(shape.str(1), ',')) {
-    if (extent.empty()) continue;
-    const char* const end = extent.data() + extent.size();
-    if (std::from_chars(extent.data(), end, header.shape.emplace_back()).ec != std::errc{}) {
-      throw InputError("its shape is damaged");
-    }
-  }
-  return header;
-}
-
-void swap_byte_order(const Array& array) {
-  const int width = array.type().bytes / (array.type().kind == 'c' ? 2 : 1);
-  for (std::size_t at = 0; at < array.bytes(); at += width) {
-    std::reverse(array.data() + at, array.data() + at + width);
+void swap_byte_order(Type type, std::byte* data, std::int64_t bytes) {
+  const int width = type.bytes / (type.kind == 'c' ? 2 : 1);
+  if (width == 2) {
+    swap_words<std::uint16_t>(data, bytes, [](auto word) { return __builtin_bswap16(word); });
+  } else if (width == 4) {
+    swap_words<std::uint32_t>(data, bytes, [](auto word) { return __builtin_bswap32(word); });
+  } else if (width == 8) {
+    swap_words<std::uint64_t>(data, bytes, [](auto word) { return __builtin_bswap64(word); });
+  } else if (width > 1) {
+    for (std::int64_t at = 0; at < bytes; at += width) std::reverse(data + at, data + at + width);
   }
 }
 
 float from_half(std::uint16_t bits) {
-  const int exponent = (bits >> 10) & 31;
-  const auto fraction = static_cast<float>(bits & 1023);
-  const float special = fraction == 0 ? INFINITY : NAN;
-  const float finite =
-      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  return std::copysign(exponent == 31 ? special : finite, (bits >> 15) != 0 ? -1.0F : 1.0F);
-}
-
-template <class From, class To, class Convert>
-Array transformed(const Array& from, Convert convert) {
-  Array to(type_of<To>, from.shape());
-  const auto* first = reinterpret_cast<const From*>(from.data());
-  std::transform(first, first + from.size(), to.view<To>().begin(), convert);
-  return to;
+  const std::uint32_t sign = (bits & 0x8000U) << 16, magnitude = (bits & 0x7fffU) << 13;
+  // The factor makes up for float's larger bias, for subnormals too.
+  const auto finite = std::bit_cast<std::uint32_t>(std::bit_cast<float>(magnitude) * 0x1p112F);
+  const std::uint32_t infinite_or_nan = (bits & 0x7c00U) == 0x7c00U ? 0x7f800000U : 0;
+  return std::bit_cast<float>(sign | finite | infinite_or_nan);
 }
 
 double narrowed(long double value) {
@@ -104,79 +49,141 @@ double narrowed(long double value) {
 }
 
 /// Half and long double have no arrays of their own in Ladder.
-Array in_standard_type(const Array& array) {
-  using LongComplex = std::complex<long double>;
-  if (array.type() == Type{'f', 2}) return transformed<std::uint16_t, float>(array, from_half);
-  if (array.type() == Type{'f', 16}) return transformed<long double, double>(array, narrowed);
-  if (array.type() != Type{'c', 32}) return array;
-  return transformed<LongComplex, std::complex<double>>(array, [](LongComplex value) {
-    return std::complex(narrowed(value.real()), narrowed(value.imag()));
-  });
+Type standard_type(Type stored) {
+  if (stored == Type{'f', 2}) return type_of<float>;
+  if (stored == Type{'f', 16}) return type_of<double>;
+  return stored == Type{'c', 32} ? type_of<std::complex<double>> : stored;
 }
 
-/// `stored` has the right shape, but its first axis varies fastest.
-Array from_fortran_order(const Array& stored) {
-  const Shape& shape = stored.shape();
-  if (shape.size() < 2 || stored.size() == 0) return stored;
-  Array array(stored.type(), shape);
-  const std::int64_t row_length = shape.back(), rows = array.size() / row_length;
-  visit_type(array.type(), [&]<class T>(T) {
-    const View<const T> from = stored.view<const T>();
-    const View<T> to = array.view<T>();
-#pragma omp parallel for
-    for (std::int64_t source = 0; source < rows; ++source) {
-      std::int64_t row = 0, rest = source;
-      for (std::size_t axis = 0; axis + 1 < shape.size(); ++axis) {
-        row = row * shape[axis] + rest % shape[axis];
-        rest /= shape[axis];
-      }
-      for (std::int64_t i = 0; i < row_length; ++i)
-        to[row * row_length + i] = from[source + i * rows];
-    }
-  });
+Array in_standard_type(const Array& stored) {
+  if (standard_type(stored.type()) == stored.type()) return stored;
+  Array array(standard_type(stored.type()), stored.shape());
+  if (array.type() == type_of<float>) {
+    const auto* halves = reinterpret_cast<const std::uint16_t*>(stored.data());
+    std::transform(halves, halves + stored.size(), array.view<float>().begin(),
+                   [](std::uint16_t bits) { return from_half(bits); });
+  } else {
+    const auto* parts = reinterpret_cast<const long double*>(stored.data());
+    std::transform(parts, parts + stored.bytes() / sizeof *parts,
+                   reinterpret_cast<double*>(array.data()), narrowed);
+  }
   return array;
 }
 
-Array read_array(std::istream& in) {
-  const Header header = parse_header(read_header_text(in));
-  const std::streamoff start = in.tellg();
-  if (start < 0) throw InputError("it is not a regular file");
-  const std::int64_t held = in.seekg(0, std::ios::end).tellg() - start;
-  const std::int64_t promised = element_count(header.shape) * header.type.bytes;
-  if (held != promised) {
-    throw InputError(fmt::format("it is {}: {} {} takes {} bytes, and it holds {}",
-                                 held < promised ? "truncated" : "too long", header.type.name(),
-                                 to_string(header.shape), promised, held));
+class ElementReader {
+ public:
+  ElementReader(const InputFile& file, const NpyHeader& header, Type type)
+      : file_(file), header_(header), array_(type, header.shape), axes_(header.shape) {
+    std::erase(axes_, 1);
+    if (!header.fortran_order || axes_.size() < 2 || array_.size() == 0) axes_.clear();
   }
-  Array array(header.type, header.shape);
-  read_bytes(in.seekg(start), array.data(), array.bytes());
-  if (header.big_endian) swap_byte_order(array);
-  array = in_standard_type(array);
-  return header.fortran_order ? from_fortran_order(array) : array;
-}
+
+  Array read() const {
+    if (axes_.empty()) {
+      read_c_order();
+    } else {
+      visit_type(array_.type(), [&]<class T>(T) { read_fortran_order(array_.view<T>().data); });
+    }
+    return array_;
+  }
+
+ private:
+  void read_c_order() const {
+    const int bytes = array_.type().bytes;
+    parallel_pieces(array_.size(), kHugePage / bytes, [&](std::int64_t first, std::int64_t count) {
+      read_run(first, count, array_.data() + first * bytes);
+    });
+  }
+
+  /// A row is a run of the result's last axis. The file holds one column of all rows after another,
+  /// so a tile is read by columns and stored by rows.
+  template <class T>
+  void read_fortran_order(T* to) const {
+    // Not a power of two, or a tile's columns would compete for the same cache sets.
+    constexpr std::int64_t kColumns = 64, kTile = kColumns * 4112;
+    const std::int64_t columns = axes_.back(), rows = array_.size() / columns;
+    const std::int64_t tile_rows = std::min(rows, kTile / std::min(columns, kColumns));
+    const std::int64_t tile_columns = kTile / tile_rows, down = ceil_div(rows, tile_rows);
+    parallel_for(down * ceil_div(columns, tile_columns), [&](std::int64_t index) {
+      const std::int64_t top = index % down * tile_rows, left = index / down * tile_columns;
+      const std::int64_t height = std::min(tile_rows, rows - top);
+      const std::int64_t width = std::min(tile_columns, columns - left);
+      const Bytes tile = host_memory().allocate(width * height * sizeof(T));
+      const std::int64_t adjacent = height == rows ? width : 1;
+      for (std::int64_t x = 0; x < width; x += adjacent) {
+        read_run((left + x) * rows + top, adjacent * height, tile.get() + x * height * sizeof(T));
+      }
+      const T* const from = reinterpret_cast<const T*>(tile.get());
+      for (std::int64_t y = 0; y < height; ++y) {
+        T* const row = to + c_order_row(top + y) * columns + left;
+        for (std::int64_t x = 0; x < width; ++x) row[x] = from[x * height + y];
+      }
+    });
+  }
+
+  std::int64_t c_order_row(std::int64_t fortran_row) const {
+    std::int64_t row = 0;
+    for (std::size_t axis = 0; axis + 2 < axes_.size(); ++axis) {
+      row = (row + fortran_row % axes_[axis]) * axes_[axis + 1];
+      fortran_row /= axes_[axis];
+    }
+    return row + fortran_row;
+  }
+
+  /// Where an element of the file goes in the result.
+  std::int64_t position(std::int64_t element) const {
+    if (axes_.empty()) return element;
+    const std::int64_t rows = array_.size() / axes_.back();
+    return c_order_row(element % rows) * axes_.back() + element / rows;
+  }
+
+  /// Elements that follow one another in the file, in the result's type.
+  void read_run(std::int64_t first, std::int64_t count, std::byte* to) const {
+    constexpr std::int64_t kPiece = 1 << 14;
+    const Type type = array_.type();
+    if (type == header_.type) return read_stored(first, count, to);
+    for (std::int64_t done = 0; done < count; done += kPiece) {
+      const Array stored(header_.type, {std::min(kPiece, count - done)});
+      read_stored(first + done, stored.size(), stored.data());
+      convert(in_standard_type(stored), type, to + done * type.bytes,
+              [&](std::int64_t i) { return position(first + done + i); });
+    }
+  }
+
+  void read_stored(std::int64_t first, std::int64_t count, std::byte* to) const {
+    const Type type = header_.type;
+    file_.read(header_.offset + first * type.bytes, to, count * type.bytes);
+    if (header_.big_endian) swap_byte_order(type, to, count * type.bytes);
+  }
+
+  const InputFile& file_;
+  const NpyHeader& header_;
+  Array array_;
+  /// The extents above 1, or none if the file's order is as good as C order.
+  Shape axes_;
+};
 
 }  // namespace
 
-Array read_npy(const std::filesystem::path& file) {
-  std::ifstream in = open_file(file);
+Array read_npy(const std::filesystem::path& file) { return read_npy(file, {}); }
+
+Array read_npy(const std::filesystem::path& file, const std::vector<Type>& types) {
+  const InputFile input(file);
   try {
-    return read_array(in);
+    const NpyHeader header = read_npy_header(input);
+    const Type own = standard_type(header.type);
+    const Type type = types.empty() || contains(types, own) ? own : types.back();
+    return ElementReader(input, header, type).read();
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+    const std::string name = file.string() + ": ";
+    if (std::string_view(error.what()).starts_with(name)) throw;
+    throw InputError(name + error.what());
   }
 }
 
 void write_npy(const std::filesystem::path& file, const Array& array) {
-  std::string extents;
-  for (const std::int64_t extent : array.shape()) extents += fmt::format("{},", extent);
-  std::string header = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({})}}",
-                                   array.type().kind, array.type().bytes, extents);
-  // The data starts on a multiple of 64 bytes, after the magic, version and length.
-  const std::size_t preamble = kMagic.size() + 4;
-  header.append(63 - (preamble + header.size()) % 64, ' ').push_back('\n');
   write_stream(file, [&](std::ostream& out) {
-    out << kMagic << '\x01' << '\x00' << static_cast<char>(header.size() % 256)
-        << static_cast<char>(header.size() / 256) << header;
+    out << npy_header_for(array);
     out.write(reinterpret_cast<const char*>(array.data()),
               static_cast<std::streamsize>(array.bytes()));
   });

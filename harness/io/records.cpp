@@ -1,11 +1,11 @@
 #include "io/records.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace ladder {
 namespace {
-
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 bool separates(char c, char separator) { return separator == ' ' ? is_blank(c) : c == separator; }
 
@@ -17,10 +17,15 @@ std::string_view trimmed(std::string_view text) {
 
 }  // namespace
 
-std::string_view Records::take(std::size_t length) {
+inline std::string_view Records::take(std::size_t length) {
   const std::string_view taken = rest_.substr(0, length);
   rest_.remove_prefix(taken.size());
   return taken;
+}
+
+std::string Records::shown() const {
+  std::string_view text = rest_;
+  return excerpt(take_line(text));
 }
 
 bool Records::at_comment() const {
@@ -32,13 +37,17 @@ bool Records::at_comment() const {
 }
 
 void Records::skip_line() {
-  take(peek_line().size());
-  take(rest_.starts_with("\r\n") ? 2 : 1);
+  take_line(rest_);
   ++line_;
 }
 
-void Records::skip_blanks(char separator) {
+inline void Records::skip_blanks(char separator) {
   while (!done() && (rest_.front() == ' ' || (rest_.front() == '\t' && separator != '\t'))) take(1);
+}
+
+inline std::string_view Records::read_plain(char separator) {
+  const auto ends = [=](char c) { return is_line_end(c) || separates(c, separator); };
+  return take(std::ranges::find_if(rest_, ends) - rest_.begin());
 }
 
 bool Records::read_quoted(std::string_view& cell) {
@@ -62,8 +71,7 @@ bool Records::read(char separator, Cells& cells) {
       if (separator != ' ') skip_blanks(separator);
       if (!at_line_end() && !separates(rest_.front(), separator)) return false;
     } else {
-      const auto ends = [=](char c) { return c == '\n' || c == '\r' || separates(c, separator); };
-      cell = take(std::ranges::find_if(rest_, ends) - rest_.begin());
+      cell = read_plain(separator);
     }
     cells.push_back(trimmed(cell));
     more = !at_line_end();
@@ -73,6 +81,16 @@ bool Records::read(char separator, Cells& cells) {
   }
   skip_line();
   return true;
+}
+
+std::int64_t filled_width(const Cells& cells) {
+  std::int64_t width = std::ssize(cells);
+  while (width > 0 && cells[width - 1].empty()) --width;
+  return width;
+}
+
+InputError fault(std::int64_t line, const std::string& what) {
+  return InputError{fmt::format("line {}: {}", line, what)};
 }
 
 }  // namespace ladder

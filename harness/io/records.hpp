@@ -2,22 +2,27 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "ladder/text_file.hpp"
+
 namespace ladder {
+
+using Cells = std::vector<std::string_view>;
 
 /// A position in a text. Copy it to try another separator on the same record.
 class Records {
  public:
-  using Cells = std::vector<std::string_view>;
+  Records(std::string_view text, std::int64_t line) : rest_(text), line_(line) {}
 
-  explicit Records(std::string_view text) : rest_(text) {}
-
+  std::string_view rest() const { return rest_; }
   bool done() const { return rest_.empty(); }
-  /// The line of the next record, from 1.
+  /// The line of the next record.
   std::int64_t line() const { return line_; }
-  std::string_view peek_line() const { return rest_.substr(0, rest_.find_first_of("\r\n")); }
+  /// That line, for a message.
+  std::string shown() const;
   bool at_comment() const;
   void skip_line();
 
@@ -26,13 +31,27 @@ class Records {
   bool read(char separator, Cells& cells);
 
  private:
-  bool at_line_end() const { return done() || rest_.front() == '\n' || rest_.front() == '\r'; }
+  bool at_line_end() const { return done() || is_line_end(rest_.front()); }
   void skip_blanks(char separator);
   std::string_view take(std::size_t length);
+  std::string_view read_plain(char separator);
   bool read_quoted(std::string_view& cell);
 
   std::string_view rest_;
-  std::int64_t line_ = 1;
+  std::int64_t line_;
 };
+
+/// Spreadsheets pad rows with empty cells.
+std::int64_t filled_width(const Cells& cells);
+
+/// With a decimal point or comma.
+inline std::optional<double> to_number(std::string_view cell) {
+  double value = 0;
+  if (!read_real(cell, value, DecimalMark::point_or_comma)) return {};
+  return value;
+}
+
+/// A fault on a line. read_table adds the file's name.
+InputError fault(std::int64_t line, const std::string& what);
 
 }  // namespace ladder

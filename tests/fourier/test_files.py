@@ -22,6 +22,9 @@ GOOD = {
     "windows.xyz": "\ufeff2 atoms\r\nx\r\n13\t+.5\t-1.25D0\t3e0\r\n13\t10.75\t0\t-0.125",
     "extended.xyz": '2\nLattice="1 0 0 0 1 0 0 0 1" Properties=species:S:1:v:R:2:pos:R:3 odd\n'
     "Al 7 7 0.5 -1.25 3\nAl 7 7 10.75 0 -0.125\n",
+    "old_mac.xyz": ("2\n\n" + ATOMS).replace("\n", "\r"),
+    "typeset.xyz": "2\n\n" + ATOMS.replace("-", "\u2212"),
+    "joined.xyz": f"\ufeff2\n\n{ATOMS}" * 2,
     "bare.csv": "0.5,-1.25,3\n10.75,0,-0.125\n",
     "sheet.csv": "id;Z (nm);Y (nm);X (nm)\n1;3;-1,25;0,5\n2;-0,125;0;10,75\n",
 }
@@ -35,6 +38,8 @@ BAD = {
     "many.xyz": ("1\n\n" + ATOMS, "line 4: the frame goes on past its count of 1"),
     "cut.xyz": ("2\n\nAl 1 2 3\nAl 1 2", "line 4: atom 1 (from 0) has 3 columns"),
     "nan.xyz": ("1\n\nAl 1 nan 3\n", "line 3: atom 0 (from 0) has the coordinate 'nan'"),
+    "boast.xyz": ("1000000000000\n\n" + ATOMS, "line 1: the count is 1000000000000 atoms, but"),
+    "wide.xyz": (("2\n\n" + ATOMS).encode("utf-16"), "UTF-16; save it as text in UTF-8"),
     "no_count.xyz": (ATOMS, "line 1: expected the number of atoms"),
     "no_positions.xyz": ("2\nProperties=species:S:1:v:R:3\n" + ATOMS, "line 2: Properties"),
     "nan.csv": ("x,y,z\n1,2,3\n1,NaN,3\n", "line 3"),
@@ -69,6 +74,25 @@ def exact(weights=(1, 1)):
 @pytest.mark.parametrize("name", GOOD)
 def test_every_format_gives_the_same_sums(solve, save, name):
     np.testing.assert_allclose(solve(save(name, GOOD[name])), exact(), atol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["many.pos", "many.epos", "many.xyz", "many.csv"])
+def test_a_large_file_is_read_in_order(ladder, save, tmp_path, name):
+    points = np.arange(1.8e6 if "pos" in name else 3e5).reshape(-1, 3)
+    if "pos" in name:
+        content = ions(11 if "epos" in name else 4, points)
+    else:
+        rows = "".join(f"Al {x} {y} {z}\r\n" for x, y, z in points.tolist())
+        content = f"{len(points)}\n\n{rows}" * 2 if "xyz" in name else "atom x y z\n" + rows
+    ladder("inputs", "fourier", "--in", f"points={save(name, content)}", "--out", "read")
+    np.testing.assert_array_equal(np.load(tmp_path / "read/points.npy"), points)
+
+
+def test_a_fault_deep_in_a_large_xyz_file_is_named(ladder, save):
+    rows = "Al 1 2 3\n" * 200_000
+    name = save("deep.xyz", f"400001\n\n{rows}Al 1 oops 3\n{rows}")
+    message = ladder.refuses("inputs", "fourier", "--in", f"points={name}", "--out", "read")
+    assert "line 200003: atom 200000 (from 0) has the coordinate 'oops'" in message
 
 
 def test_weights_may_be_a_column_of_the_same_table(solve, save):

@@ -6,6 +6,8 @@
 
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
+#include "ladder/random.hpp"
+#include "ladder/text_file.hpp"
 
 namespace ladder {
 namespace {
@@ -25,6 +27,8 @@ class ReadTable : public testing::Test {
     write_stream(file_, [&](std::ostream& out) { out << text; });
     return read_table(file_, columns, header);
   }
+
+  const std::filesystem::path& file() const { return file_; }
 
   void TearDown() override { std::filesystem::remove(file_); }
 
@@ -49,6 +53,12 @@ TEST_F(ReadTable, GivesTheSameNumbersHoweverTheyWereSaved) {
            "# z y x\n  300 -2\t1.5 \n# a remark\n6 5 2.5e-1\n",
            "# the x y z of each atom\n1.5 -2 3.0D+02\n0.25 5 6\n",
            "# y,x,z\n-2,1.5,300\n5,0.25,6\n",
+           "x,y,z\r\r\n1.5,-2,300\r\r\n0.25,5,6\r\r\n",
+           "atom,x,y,z\n,nm,[nm],-\nAl,1.5,-2,300\nAl,0.25,5,6\n",
+           "x,y,z\n1.5,−2,300\n2.5e−1,5,6\n",
+           ",1.5,,-2,300\n,0.25,,5,6\n",
+           "x;;y;z\n1,5;;-2;300\n2.5e-01;;5;6\n",
+           "x,y,z,kind\n1.5,-2,300,mean\n0.25,5,6,mean\n",
        }) {
     EXPECT_THAT(read(text).numbers, ElementsAre(1.5, -2, 300, 0.25, 5, 6)) << text;
   }
@@ -77,6 +87,17 @@ TEST_F(ReadTable, NamesTheLineAndValueOfWhatIsBadOrAmbiguous) {
       {"x;y;z\n0,5;2;3\n1.116;2;3\n", "line 3: '1.116' and '0,5' on line 2 mix"},
       {"x;y;z\n1.116;2;3\n", "line 2: '1.116' may have"},
       {"x\ty\tz\n1,116\t2\t3\n", "line 2: '1,116' may have"},
+      {"x;y;z\n1,116;2.5e-3;3\n", "line 2: '1,116' may have"},
+      {"x;y;z\n−1.116;2;3\n", "line 2: '−1.116' may have"},
+      {"x;y;z\n1 896,5;2;3\n", "save it without thousands separators"},
+      {"x,y,z\nn/a,n/a,n/a\n1,2,3\n", "line 2: x is 'n/a'"},
+      {"x,y,z\n1 nm,2 nm,3 nm\n1,2,3\n", "line 2: x is '1 nm'"},
+      {"x,y,z\nnm,2,3\n1,2,3\n", "line 2: x is 'nm'"},
+      {"x,y,z\n1,2,3\nnm,nm,nm\n", "line 3: x is 'nm'"},
+      {"x,y,z\n1,+-2,3\n", "line 2: y is '+-2'"},
+      {"x,y,z\n1,\x1b[2J,3\n", "line 2: y is '?[2J'"},
+      {"1,,2,3\n4,5,6,7\n", "line 2: '4,5,6,7' fills column 2, which is empty on line 1"},
+      {"atom,x,y,z\nAl,1,2,3\nTotal:,1,2,3\n\n", "line 3: 'Total:,1,2,3' seems to sum up"},
       {std::string("\xFF\xFEx\0", 4), "UTF-16"}};
   for (const auto& fault : faults) {
     EXPECT_THAT([&] { read(fault.first); }, ThrowsMessage<InputError>(HasSubstr(fault.second)));
@@ -97,6 +118,66 @@ TEST_F(ReadTable, ReadsTextFlagsAndOptionalColumns) {
   EXPECT_THAT(table.place(1), testing::EndsWith("table.csv, line 4"));
   EXPECT_THROW(read("name,fixed,density_kg_m3\nair,2,1\n", columns), InputError);
   EXPECT_THROW(read("name,fixed,density (g/cm3)\nair,1,1\n", columns), InputError);
+}
+
+TEST_F(ReadTable, AUnitMayCompleteANameButNotContradictIt) {
+  const std::vector<DataColumn> density = {{.name = "density_kg_m3"}};
+  for (const char* header : {"Density\nkg/m3", "Density (kg/m³)", "density_kg_m3\nkg/m^3"}) {
+    EXPECT_THAT(read(header + std::string("\n1045\n"), density).numbers, ElementsAre(1045));
+  }
+  EXPECT_THAT([&] { read("density_kg_m3\ng/m3\n1\n", density); },
+              ThrowsMessage<InputError>(HasSubstr("in 'g/m3' is not in the unit of")));
+
+  const std::vector<DataColumn> angle = {{.name = "th", .any_unit = true, .radians = true}};
+  EXPECT_THAT(read("th\nrad\n1.5\n", angle).numbers, ElementsAre(1.5));
+  for (const char* text : {"th (deg)\n1.5\n", "th\n°\n1.5\n"}) {
+    EXPECT_THAT([&] { read(text, angle); }, ThrowsMessage<InputError>(HasSubstr("not in radians")));
+  }
+}
+
+TEST_F(ReadTable, ALargeTableIsReadInPartsAsIfInOne) {
+  // Each note has lines that would pass for rows, were a part to start inside it.
+  constexpr int kRows = 60'000, kLinesPerRow = 3;
+  std::string text = "x,y,z,note\n";
+  std::vector<double> expected;
+  for (int row = 0; row < kRows; ++row) {
+    text += std::to_string(row) + ",0.5,2,\"see\n7,7,7,\n8,8,8,\"\r\n";
+    expected.insert(expected.end(), {1.0 * row, 0.5, 2});
+  }
+  const DataTable table = read(text);
+  EXPECT_EQ(table.numbers, expected);
+  EXPECT_EQ(table.lines.back(), 2 + (kRows - 1) * kLinesPerRow);
+  EXPECT_THAT([&] { read(text + "1,oops,3,\n"); },
+              ThrowsMessage<InputError>(HasSubstr("line 180002: y is 'oops'")));
+  EXPECT_THAT([&] { read(text + "1,\"2,5\",3,\n"); },
+              ThrowsMessage<InputError>(HasSubstr("line 180002: '2,5' and '0.5' on line 2 mix")));
+}
+
+TEST_F(ReadTable, ReadsBackWhatWasWritten) {
+  std::vector<float> values = {-1.2345678e15F, -1.17549435e-38F, -0.00012345678F};
+  Random random(1);
+  while (values.size() < 3 * 30'001) {
+    values.push_back(std::ldexp(random.normal(), static_cast<int>(random.integer(-120, 120))));
+  }
+  write_table(file(), {"x", "y", "z"}, {values.data(), std::ssize(values)});
+  const std::vector<double> numbers = read_table(file(), kPoint).numbers;
+  EXPECT_EQ(std::vector<float>(numbers.begin(), numbers.end()), values);
+}
+
+TEST(ReadReal, RoundsAsTheStandardLibraryDoes) {
+  Random random(1);
+  for (int trial = 0; trial < 100'000; ++trial) {
+    std::string word = std::to_string(random.bits()).substr(0, random.integer(1, 18));
+    word.insert(random.integer(0, std::ssize(word)), 1, '.');
+    if (trial % 2 == 0) word.insert(0, 1, '-');
+    double value = 0;
+    ASSERT_TRUE(read_real(word, value)) << word;
+    ASSERT_EQ(value, std::stod(word)) << word;
+  }
+  for (const char* word : {"", "-", ".", "1,5", "1.2.3", "1-", "+", "0x10"}) {
+    double value = 0;
+    EXPECT_FALSE(read_real(word, value)) << word;
+  }
 }
 
 TEST_F(ReadTable, AHeaderAloneIsAnEmptyTable) { EXPECT_EQ(read("x,y,z\n").rows(), 0); }

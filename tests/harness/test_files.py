@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import subprocess
 
 import numpy as np
 import pytest
@@ -51,6 +52,30 @@ def test_any_type_byte_order_and_memory_order(round_trip, code):
         read = round_trip(npy_bytes(array))
         assert read.dtype == np.float32
         np.testing.assert_array_equal(read, array.real)
+
+
+@pytest.mark.parametrize(
+    "shape", [(9001, 3, 70), (300_000, 2, 3), (3, 2, 300_000), (1, 5000, 130), (70, 1, 9001)]
+)
+def test_a_large_array_is_put_together_from_its_pieces(round_trip, shape):
+    values = np.arange(np.prod(shape)).reshape(shape)
+    for code, order in [(">f4", "C"), ("<f8", "C"), ("<f4", "F"), (">i8", "F")]:
+        np.testing.assert_array_equal(round_trip(npy_bytes(values.astype(code, order))), values)
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_value_that_does_not_fit_is_named_by_its_place(ladder, tmp_path, order):
+    values = np.zeros((300, 70, 130), order=order)
+    values[201, 5, 77] = 1e300
+    np.save(tmp_path / "planes.npy", values)
+    message = ladder.refuses("inputs", "peak", "--in", "planes=planes.npy", "--out", "folder")
+    assert f"planes.npy: element {(201 * 70 + 5) * 130 + 77} is 1e+300" in message
+
+
+def test_an_input_may_be_a_pipe(ladder, tmp_path):
+    command = [ladder.path, "inputs", "peak", "--in", "planes=/dev/stdin", "--out", tmp_path]
+    subprocess.run(command, input=npy_bytes(VALUES), check=True)
+    np.testing.assert_array_equal(np.load(tmp_path / "planes.npy"), VALUES)
 
 
 def test_every_half_precision_value(round_trip):
@@ -129,6 +154,13 @@ def test_any_file_name_reaches_a_worker(ladder, tmp_path):
         "peak/cpu_serial/custom"
     ]
     assert row["parameters"] == {"n": 3, "h": 4, "w": 5, "fit": "parabolic"}
+
+
+def test_an_output_may_have_the_longest_name(ladder, tmp_path):
+    (tmp_path / "planes.npy").write_bytes(GOOD)
+    name = "p" * 251 + ".csv"
+    ladder("solve", "peak", "--in", "planes=planes.npy", "--out", name)
+    assert (tmp_path / name).read_text().startswith("x,y,maximum,flags\n")
 
 
 def test_solve_writes_each_named_output(planted, tmp_path):

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cstring>
 
 #include "ladder/files.hpp"
+#include "ladder/parallel.hpp"
 #include "ladder/table.hpp"
 #include "variants/fourier/fourier.hpp"
 
@@ -16,38 +18,38 @@ using ladder::has_extension;
 using ladder::InputError;
 
 float big_endian_float(const char* bytes) {
+  static_assert(std::endian::native == std::endian::little);
   std::uint32_t bits = 0;
-  for (int i = 0; i < 4; ++i) bits = bits << 8 | static_cast<unsigned char>(bytes[i]);
-  return std::bit_cast<float>(bits);
+  std::memcpy(&bits, bytes, sizeof bits);
+  return std::bit_cast<float>(__builtin_bswap32(bits));
 }
 
 /// Records of `record_bytes` with no header, each starting with x, y and z.
 Array read_ions(const std::filesystem::path& file, std::int64_t record_bytes) {
-  constexpr std::int64_t kIonsPerRead = 1 << 14;
-  std::ifstream in = ladder::open_file(file);
-  const std::int64_t bytes = in.seekg(0, std::ios::end).tellg(), ions = bytes / record_bytes;
-  if (bytes < 0) throw InputError(file.string() + ": its size is unknown; save it as a file first");
-  if (bytes % record_bytes != 0) {
+  // A thread fills more than a huge page, by reads that stay in its cache.
+  constexpr std::int64_t kIonsPerTask = 1 << 19, kIonsPerRead = 1 << 13;
+  const ladder::InputFile input(file);
+  const std::int64_t ions = input.size() / record_bytes;
+  if (input.size() % record_bytes != 0) {
     throw InputError(
         fmt::format("{}: cut off at byte {}, in ion {} (from 0); an ion takes {} bytes",
-                    file.string(), bytes, ions, record_bytes));
+                    file.string(), input.size(), ions, record_bytes));
   }
-  Array array(ladder::type_of<float>, {ions, kAxes});
-  float* next = array.view<float>().data;
-  std::vector<char> records(kIonsPerRead * record_bytes);
-  in.seekg(0);
-  for (std::int64_t first = 0; first < ions; first += kIonsPerRead) {
-    const std::int64_t count = std::min(kIonsPerRead, ions - first);
-    if (!in.read(records.data(), count * record_bytes)) {
-      throw InputError(fmt::format("{}: cannot read past ion {}", file.string(), first));
-    }
-    for (std::int64_t ion = 0; ion < count; ++ion) {
-      for (std::int64_t axis = 0; axis < kAxes; ++axis) {
-        *next++ = big_endian_float(&records[ion * record_bytes + axis * 4]);
+  Array points(ladder::type_of<float>, {ions, kAxes});
+  ladder::parallel_pieces(ions, kIonsPerTask, [&](std::int64_t first, std::int64_t count) {
+    float* next = points.view<float>().data + first * kAxes;
+    std::vector<char> records;
+    for (std::int64_t done = 0; done < count; done += kIonsPerRead) {
+      records.resize(std::min(kIonsPerRead, count - done) * record_bytes);
+      input.read((first + done) * record_bytes, records.data(), std::ssize(records));
+      for (std::int64_t at = 0; at < std::ssize(records); at += record_bytes) {
+        for (int axis = 0; axis < kAxes; ++axis) {
+          *next++ = big_endian_float(&records[at + axis * sizeof(float)]);
+        }
       }
     }
-  }
-  return array;
+  });
+  return points;
 }
 
 bool is_table(const std::filesystem::path& file) {
@@ -68,7 +70,9 @@ Array read_columns(const std::filesystem::path& file, const std::vector<std::str
 
 Array read_points(const std::filesystem::path& file, ladder::Parameters&) {
   constexpr int kPosBytes = 16, kEposBytes = 44;
-  if (has_extension(file, ".npy")) return ladder::read_npy(file);
+  if (has_extension(file, ".npy")) {
+    return ladder::read_npy(file, {ladder::type_of<float>, ladder::type_of<double>});
+  }
   if (has_extension(file, ".pos")) return read_ions(file, kPosBytes);
   if (has_extension(file, ".epos")) return read_ions(file, kEposBytes);
   if (has_extension(file, ".xyz") || has_extension(file, ".extxyz")) return read_xyz(file);
@@ -79,7 +83,7 @@ Array read_points(const std::filesystem::path& file, ladder::Parameters&) {
 }
 
 Array read_weights(const std::filesystem::path& file, ladder::Parameters&) {
-  if (!is_table(file)) return ladder::read_npy(file);
+  if (!is_table(file)) return ladder::read_npy(file, {ladder::type_of<double>});
   const Array weights = read_columns(file, {"weight"});
   return weights.reshaped({weights.size()});
 }

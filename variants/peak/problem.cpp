@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "ladder/files.hpp"
 #include "ladder/lopsided.hpp"
+#include "ladder/table.hpp"
 #include "reference/peak.hpp"
 #include "variants/peak/domain.hpp"
 #include "variants/peak/generate.hpp"
@@ -85,13 +85,7 @@ ladder::Work work(const Instance& instance) {
 }
 
 void write_csv(const std::filesystem::path& file, const Array& peaks, const Instance&) {
-  ladder::write_stream(file, [&](std::ostream& out) {
-    const auto values = peaks.view<const float>();
-    out << "x,y,maximum,flags\n";
-    for (const float* row = values.begin(); row != values.end(); row += kColumns) {
-      out << fmt::format("{},{},{},{}\n", row[0], row[1], row[2], row[3]);
-    }
-  });
+  ladder::write_table(file, {"x", "y", "maximum", "flags"}, peaks.view<const float>());
 }
 
 Parameters shape(std::int64_t n, std::int64_t h, std::int64_t w, const Parameters& more = {}) {

@@ -1,11 +1,15 @@
 // Files, for a problem's own readers and writers. Failures are InputErrors that name the file.
 #pragma once
 
+#include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ladder/array.hpp"
 
@@ -17,6 +21,31 @@ bool has_extension(const std::filesystem::path& file, std::string_view extension
 std::ifstream open_file(const std::filesystem::path& file);
 std::string read_text(const std::filesystem::path& file);
 
+/// A file whose size is known before anything is allocated for it, and that threads can read side
+/// by side. A pipe is read to its end first.
+class InputFile {
+ public:
+  explicit InputFile(std::filesystem::path file);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::int64_t size() const { return size_; }
+  /// Uses all cores for many bytes.
+  void read(std::int64_t offset, void* to, std::int64_t bytes) const;
+  /// All of it: a large file is mapped, and so is read only as far as it is looked at.
+  std::shared_ptr<const char> map() const;
+  /// Frees the memory behind a part of what map() gave. It can still be looked at.
+  void release(std::string_view mapped) const;
+
+ private:
+  void read_piece(std::int64_t offset, char* to, std::int64_t bytes) const;
+
+  std::filesystem::path path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::int64_t size_ = 0;
+  /// The content of a small file or a pipe.
+  std::shared_ptr<std::string> held_;
+};
+
 /// Hands `write` a stream on `file`, and checks that everything arrived.
 void write_stream(const std::filesystem::path& file,
                   const std::function<void(std::ostream&)>& write);
@@ -24,6 +53,9 @@ void write_stream(const std::filesystem::path& file,
 /// Any numeric type, byte order and memory order. The result is in native byte order and C order;
 /// bool becomes uint8, half float32 and long double float64.
 Array read_npy(const std::filesystem::path& file);
+/// Converts to the last of `types` unless the array is of one of them, as Array::converted would,
+/// but while reading, so that only the result takes memory.
+Array read_npy(const std::filesystem::path& file, const std::vector<Type>& types);
 void write_npy(const std::filesystem::path& file, const Array& array);
 
 }  // namespace ladder

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "ladder/view.hpp"
+
 namespace ladder {
 
 /// A column to look for. Names match by their letters and digits alone, in any case, so that
@@ -21,8 +23,10 @@ struct DataColumn {
   std::string name;
   Kind kind = Kind::number;
   bool optional = false;
-  /// Also matches with a unit in brackets, such as "x (nm)".
+  /// Also matches with any unit, in brackets as in "x (nm)" or in a row below the header.
   bool any_unit = false;
+  /// It is or holds an angle, so a unit in degrees is refused.
+  bool radians = false;
 };
 
 enum class TableHeader {
@@ -53,9 +57,13 @@ struct DataTable {
 };
 
 /// Reads UTF-8 or a one-byte encoding, separated by tabs, semicolons, commas, bars or spaces, with
-/// decimal points or commas. Skips titles, empty rows, lines that start with # and other columns.
+/// decimal points or commas. Skips titles, units, empty rows, # lines and other columns.
 /// Throws InputError, naming the file, line and value, for whatever is bad or ambiguous.
 DataTable read_table(const std::filesystem::path& file, const std::vector<DataColumn>& columns,
                      TableHeader header = TableHeader::required);
+
+/// Writes CSV with a header. `values` is [rows, names.size()]; each reads back exactly.
+void write_table(const std::filesystem::path& file, const std::vector<std::string>& names,
+                 View<const float> values);
 
 }  // namespace ladder

@@ -1,0 +1,120 @@
+#include "ladder/text_file.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace ladder {
+namespace {
+
+/// The usual case, such as "-12.345". Up to 15 digits and a power of ten are exact as doubles, so
+/// their quotient is rounded correctly.
+bool read_short_decimal(std::string_view word, bool or_comma, double& value) {
+  constexpr std::array kPowers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  const bool negative = word.starts_with('-');
+  word.remove_prefix(negative ? 1 : 0);
+  if (word.size() > kPowers.size()) return false;
+  std::int64_t digits = 0;
+  const auto take_digits = [&] {
+    std::size_t count = 0;
+    for (; count < word.size() && word[count] >= '0' && word[count] <= '9'; ++count) {
+      digits = 10 * digits + (word[count] - '0');
+    }
+    word.remove_prefix(count);
+    return count;
+  };
+  if (take_digits() == 0) return false;
+  if (word.starts_with('.') || (or_comma && word.starts_with(','))) word.remove_prefix(1);
+  const double power = kPowers[take_digits()];
+  value = std::copysign(static_cast<double>(digits) / power, 0.5 - negative);
+  return word.empty();
+}
+
+bool read_plain(std::string_view word, double& value) {
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
+  return error == std::errc{} && end == word.end();
+}
+
+bool read_respelled(std::string_view word, bool or_comma, double& value) {
+  constexpr std::string_view kMinusSign = "\xE2\x88\x92";
+  std::array<char, 128> plain;
+  if (word.size() > plain.size()) return false;
+  const bool plus = word.starts_with('+');
+  std::size_t length = 0;
+  for (std::size_t i = plus ? 1 : 0; i < word.size(); ++i) {
+    char c = word[i];
+    if (c == kMinusSign.front() && word.substr(i).starts_with(kMinusSign)) {
+      c = '-';
+      i += kMinusSign.size() - 1;
+    }
+    if (c == '-' && plus && length == 0) return false;
+    plain[length++] = c == ',' && or_comma ? '.' : c == 'D' || c == 'd' ? 'e' : c;
+  }
+  return read_plain({plain.data(), length}, value);
+}
+
+/// The first position from `first` to `end` at which text follows a line end; else `end`.
+std::size_t next_line_start(std::string_view lines, std::size_t first, std::size_t end) {
+  while (first > 0 && first < end &&
+         (!is_line_end(lines[first - 1]) || is_line_end(lines[first]))) {
+    ++first;
+  }
+  return first;
+}
+
+}  // namespace
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line(text.begin(), std::ranges::find_if(text, is_line_end));
+  text.remove_prefix(line.size());
+  // The longest is what becomes of CRLF when Windows translates it once more.
+  const std::size_t ending = text.starts_with("\r\r\n") ? 3 : text.starts_with("\r\n") ? 2 : 1;
+  text.remove_prefix(std::min(ending, text.size()));
+  return line;
+}
+
+bool read_real(std::string_view word, double& value, DecimalMark mark) {
+  const bool or_comma = mark == DecimalMark::point_or_comma;
+  return read_short_decimal(word, or_comma, value) || read_plain(word, value) ||
+         read_respelled(word, or_comma, value);
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  const auto continues_character = [](char c) { return (c & 0xc0) == 0x80; };
+  std::size_t length = std::min(text.size(), kLongest);
+  while (length > 0 && length < text.size() && continues_character(text[length])) --length;
+  std::string shown(text.substr(0, length));
+  // A terminal would obey control characters, and NUL would end the message.
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' ' && c != '\t'; }, '?');
+  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+}
+
+TextFile::TextFile(const std::filesystem::path& file)
+    : file_(file),
+      bytes_(file_.map()),
+      text_(without_byte_order_mark(std::string_view(bytes_.get(), file_.size()))) {
+  constexpr std::size_t kProbedBytes = 4096;
+  if (text_.substr(0, kProbedBytes).find('\0') != std::string_view::npos) {
+    throw InputError(file.string() + ": it is binary or UTF-16; save it as text in UTF-8");
+  }
+}
+
+std::string_view TextFile::lines_starting_in(std::string_view lines, std::size_t first,
+                                             std::size_t length) {
+  const std::size_t end = std::min(first + length, lines.size());
+  const std::size_t start = next_line_start(lines, first, end);
+  if (start == end) return {};
+  return lines.substr(start, next_line_start(lines, end, lines.size()) - start);
+}
+
+}  // namespace ladder
