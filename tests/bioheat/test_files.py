@@ -179,3 +179,61 @@ def test_a_failed_checksum_is_refused(solve, tmp_path):
     packed[-6] ^= 1
     (tmp_path / "labels.nii.gz").write_bytes(packed)
     assert "damaged" in solve.refuses("labels.nii.gz")
+
+
+def changed(content, offset, form, *values):
+    content = bytearray(content)
+    struct.pack_into(form, content, offset, *values)
+    return bytes(content)
+
+
+@pytest.mark.parametrize("name", ["labels.nii", "labels.nii.gz"])
+def test_a_header_that_promises_too_much_is_refused_before_allocating(solve, save, name):
+    boast = changed(nifti(LABELS), 42, "<3h", 30000, 30000, 30000)
+    assert f"its header promises {30000**3 + VOXELS} bytes" in solve.refuses(save(name, boast))
+
+
+def test_a_gzip_trailer_is_not_trusted_beyond_what_can_be_packed(solve, tmp_path):
+    packed = gzip.compress(changed(nifti(np.ones((99, 99, 99))), 42, "<3h", 30000, 30000, 30000))
+    forged = changed(packed, len(packed) - 4, "<I", (30000**3 + VOXELS) % 2**32)
+    (tmp_path / "labels.nii.gz").write_bytes(forged)
+    assert "its header promises" in solve.refuses("labels.nii.gz")
+
+
+def test_gzip_may_have_several_members(solve, expected, tmp_path):
+    content = nifti(LABELS)
+    members = gzip.compress(content[:400]) + gzip.compress(content[400:])
+    (tmp_path / "labels.nii.gz").write_bytes(members)
+    np.testing.assert_array_equal(solve("labels.nii.gz", source=SOURCE)[0], expected)
+
+
+def test_a_large_output_unpacks_to_the_plain_one(solve, tmp_path):
+    start = np.random.default_rng(3).normal(37, 1, (70, 250, 251)).astype(np.float32)
+    arguments = solve.arguments(np.ones(start.shape, "u1"), temperature=start, steps=0, out="a.nii")
+    solve.ladder(*arguments, "--out", "a.nii.gz")
+    assert (
+        gzip.decompress((tmp_path / "a.nii.gz").read_bytes()) == (tmp_path / "a.nii").read_bytes()
+    )
+
+
+def nifti2(*dims):
+    start = struct.pack("<i8s2h8q", 540, b"n+2\0\r\n\x1a\n", CODES["u1"], 8, *dims)
+    return start.ljust(600, b"\0")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (nifti2(2**40, 1, 1, 1, 1, 1, 1, 1), "its header is damaged"),
+        (nifti2(-(2**40), 1, 1, 1, 1, 1, 1, 1), "its header is damaged"),
+        (nifti2(3, 2**40, 2**40, 2**40, 1, 1, 1, 1), "promises 1.33e+36 voxels"),
+        (nifti2(5, 1, 1, 1, 2**32, 2**32, 1, 1), "volumes, not one"),
+        (changed(nifti(LABELS), 44, "<h", -5), "its header is damaged"),
+        (changed(nifti(LABELS), 108, "<f", np.nan), "its header is damaged"),
+        (changed(nifti(LABELS), 70, "<h", 128), "its voxels are RGB24"),
+    ],
+    ids=["rank", "negative_rank", "voxels", "volumes", "negative_extent", "offset", "colour"],
+)
+def test_a_damaged_header_gets_one_line_and_no_crash(solve, save, content, message):
+    (line,) = solve.refuses(save("labels.nii", content)).splitlines()
+    assert message in line

@@ -1,5 +1,8 @@
 ladder_add_problem(bioheat)
 
+find_package(ZLIB REQUIRED)
+target_link_libraries(ladder_bioheat PUBLIC ZLIB::ZLIB)
+
 # Debian's NIFTIConfig.cmake names files that it does not install, so look for the parts.
 find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti)
 find_library(NIFTI_LIBRARY nifti2)
@@ -14,7 +17,6 @@ else()
                        GIT_TAG v3.0.1 GIT_SHALLOW ON SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(nifti)
   enable_language(C)
-  find_package(ZLIB REQUIRED)
   add_library(ladder_nifti STATIC ${nifti_SOURCE_DIR}/nifti2/nifti2_io.c
               ${nifti_SOURCE_DIR}/znzlib/znzlib.c)
   target_include_directories(ladder_nifti SYSTEM PUBLIC ${nifti_SOURCE_DIR}/nifti2

@@ -1,5 +1,5 @@
-// libnifti2 converts the headers. The voxels go through its file layer directly, because its own
-// loader turns NaN into 0 and takes x.nii for x.nii.gz, and its writer reports no failure.
+// libnifti2 converts the headers. The voxels do not go through its loader, which turns NaN into 0
+// and takes x.nii for x.nii.gz, nor through its writer, which reports no failure.
 #include "variants/bioheat/nifti.hpp"
 
 #include <fmt/format.h>
@@ -15,6 +15,7 @@
 
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
+#include "variants/bioheat/gzip_file.hpp"
 
 namespace bioheat {
 namespace {
@@ -26,10 +27,12 @@ using ladder::type_of;
 
 using Image = std::unique_ptr<nifti_image, decltype(&nifti_image_free)>;
 
+bool is_packed(const fs::path& file) { return ladder::has_extension(file, ".gz"); }
+
 class File {
  public:
-  File(const fs::path& path, const char* mode)
-      : path_(path), file_(znzopen(path.c_str(), mode, ladder::has_extension(path, ".gz"))) {
+  explicit File(const fs::path& path)
+      : path_(path), file_(znzopen(path.c_str(), "rb", is_packed(path))) {
     if (file_ == nullptr) fail(std::strerror(errno));
   }
   ~File() { znzclose(file_); }
@@ -46,18 +49,18 @@ class File {
     }
   }
 
+  /// A packed file whose own record of its size does not agree is unpacked once just to count.
+  void require_size(std::int64_t bytes) {
+    if (is_packed(path_) && claims_to_unpack_to(path_, bytes)) return;
+    char last = 0;
+    if (znzseek(file_, bytes - 1, SEEK_SET) >= 0 && znzread(&last, 1, 1, file_) == 1) return;
+    fail(fmt::format("it is truncated or damaged: its header promises {} bytes", bytes));
+  }
+
   /// Reading past the end has zlib verify the checksum.
   void require_intact() {
     char extra = 0;
     if (znzread(&extra, 1, 1, file_) > 1) fail("it is damaged");
-  }
-
-  void write(const void* from, std::size_t bytes) {
-    if (znzwrite(from, 1, bytes, file_) != bytes) fail(std::strerror(errno));
-  }
-
-  void close() {
-    if (znzclose(file_) != 0) fail(std::strerror(errno));
   }
 
  private:
@@ -83,46 +86,7 @@ std::vector<double> placement_of(const nifti_image& image) {
   return placement;
 }
 
-struct Header {
-  Image image;
-  ladder::Reals spacing;
-};
-
-template <class Raw>
-Header convert_header(File& file, nifti_image* (*convert)(Raw, const char*)) {
-  Raw raw;
-  file.read(0, &raw, sizeof raw);
-  Header header{Image(convert(raw, nullptr), nifti_image_free)};
-  const int version = NIFTI_VERSION(raw);
-  if (!header.image || version == 0 || !NIFTI_ONEFILE(raw)) file.fail("its header is damaged");
-  // The library makes up a spacing of 1 where there is none.
-  if (raw.sizeof_hdr != sizeof raw) swap_nifti_header(&raw, version);
-  for (int axis = 0; axis < 3; ++axis) {
-    const double step = std::abs(raw.pixdim[axis + 1]) * millimetres_per_unit(*header.image);
-    const bool flat = axis >= raw.dim[0] || raw.dim[axis + 1] == 1;
-    header.spacing[axis] = std::isnormal(step) ? step : flat ? 1 : 0;
-  }
-  // Some programs leave the offset at 0, which means just after the header and its extension flag.
-  header.image->iname_offset = std::max<std::int64_t>(header.image->iname_offset, sizeof raw + 4);
-  return header;
-}
-
-Header read_header(File& file) {
-  nifti_set_debug_level(0);
-  std::uint32_t size = 0;
-  file.read(0, &size, sizeof size);
-  size = std::min(size, __builtin_bswap32(size));
-  if (size == sizeof(nifti_1_header)) return convert_header(file, nifti_convert_n1hdr2nim);
-  if (size == sizeof(nifti_2_header)) return convert_header(file, nifti_convert_n2hdr2nim);
-  file.fail("it is not a NIfTI file");
-}
-
-Header read_header(const fs::path& path) {
-  File file(path, "rb");
-  return read_header(file);
-}
-
-ladder::Type type_in(const File& file, const nifti_image& image) {
+ladder::Type type_in(const File& file, int datatype) {
   static const std::map<int, ladder::Type> types = {{DT_UINT8, type_of<std::uint8_t>},
                                                     {DT_INT8, type_of<std::int8_t>},
                                                     {DT_UINT16, type_of<std::uint16_t>},
@@ -135,15 +99,81 @@ ladder::Type type_in(const File& file, const nifti_image& image) {
                                                     {DT_FLOAT64, type_of<double>},
                                                     {DT_COMPLEX64, {'c', 8}},
                                                     {DT_COMPLEX128, {'c', 16}}};
-  if (types.contains(image.datatype)) return types.at(image.datatype);
+  if (types.contains(datatype)) return types.at(datatype);
   file.fail(fmt::format("its voxels are {}; save them as integers, float32 or float64",
-                        nifti_datatype_string(image.datatype)));
+                        nifti_datatype_string(datatype)));
+}
+
+struct Header {
+  Image image;
+  ladder::Reals spacing;
+  ladder::Type type;
+  ladder::Shape shape;
+};
+
+/// The library trusts these fields, even to index arrays with.
+template <class Raw>
+void require_sound(const File& file, const Raw& raw, int version) {
+  constexpr int kMostDimensions = 7;
+  constexpr double kFarthestOffset = INT32_MAX;
+  const bool sound = NIFTI_VERSION(raw) == version && NIFTI_ONEFILE(raw) && raw.dim[0] >= 1 &&
+                     raw.dim[0] <= kMostDimensions && raw.dim[1] >= 1 &&
+                     std::abs(static_cast<double>(raw.vox_offset)) < kFarthestOffset;
+  if (!sound) file.fail("its header is damaged");
+  double volumes = 1, voxels = 1;
+  for (int axis = 1; axis <= raw.dim[0]; ++axis) {
+    if (raw.dim[axis] < 0) file.fail("its header is damaged");
+    (axis <= 3 ? voxels : volumes) *= std::max<double>(raw.dim[axis], 1);
+  }
+  if (volumes != 1) file.fail(fmt::format("it holds {} volumes, not one", volumes));
+  if (voxels > 0x1p53) file.fail(fmt::format("its header promises {:.3g} voxels", voxels));
+}
+
+template <class Raw>
+Header convert_header(File& file, int version, nifti_image* (*convert)(Raw, const char*)) {
+  Raw stored;
+  file.read(0, &stored, sizeof stored);
+  Raw raw = stored;
+  if (raw.sizeof_hdr != sizeof raw) swap_nifti_header(&raw, version);
+  require_sound(file, raw, version);
+  const ladder::Type type = type_in(file, raw.datatype);
+  Header header{.image = Image(convert(stored, nullptr), nifti_image_free), .type = type};
+  if (!header.image) file.fail("its header is damaged");
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::int64_t length =
+        axis < raw.dim[0] ? std::max<std::int64_t>(raw.dim[axis + 1], 1) : 1;
+    header.shape.insert(header.shape.begin(), length);
+    // The library makes up a spacing of 1 where there is none.
+    const double step = std::abs(raw.pixdim[axis + 1]) * millimetres_per_unit(*header.image);
+    header.spacing[axis] = std::isnormal(step) ? step : length == 1 ? 1 : 0;
+  }
+  // Some programs leave the offset at 0, which means just after the header and its extension flag.
+  header.image->iname_offset = std::max<std::int64_t>(header.image->iname_offset, sizeof raw + 4);
+  return header;
+}
+
+Header read_header(File& file) {
+  nifti_set_debug_level(0);
+  std::uint32_t size = 0;
+  file.read(0, &size, sizeof size);
+  size = std::min(size, __builtin_bswap32(size));
+  if (size == sizeof(nifti_1_header)) return convert_header(file, 1, nifti_convert_n1hdr2nim);
+  if (size == sizeof(nifti_2_header)) return convert_header(file, 2, nifti_convert_n2hdr2nim);
+  file.fail("it is not a NIfTI file");
+}
+
+Header read_header(const fs::path& path) {
+  File file(path);
+  return read_header(file);
 }
 
 Array scaled(const Array& stored, const nifti_image& image) {
   if (image.scl_slope == 0 || (image.scl_slope == 1 && image.scl_inter == 0)) return stored;
   Array values = stored.converted(type_of<double>);
-  for (double& value : values.view<double>()) {
+  const auto numbers = values.view<double>();
+#pragma omp parallel for
+  for (std::int64_t i = 0; i < numbers.size; ++i) {
+    double& value = numbers[i];
     // The factors are float32, so a label comes out whole only to within their rounding.
     const double doubt =
         FLT_EPSILON * (std::abs(value * image.scl_slope) + std::abs(image.scl_inter));
@@ -175,14 +205,16 @@ Image blank_image(const ladder::Shape& shape, const ladder::Reals& spacing) {
   return image;
 }
 
+/// All that comes before the voxels.
 template <class Raw>
-void write_header(File& file, nifti_image& image, int (*convert)(const nifti_image*, Raw*)) {
-  constexpr std::int32_t kNoExtensions = 0;
-  image.iname_offset = sizeof(Raw) + sizeof kNoExtensions;
+std::string header_bytes(nifti_image& image, int (*convert)(const nifti_image*, Raw*)) {
+  constexpr int kExtensionFlagBytes = 4;
+  image.iname_offset = sizeof(Raw) + kExtensionFlagBytes;
   Raw raw;
-  if (convert(&image, &raw) != 0) file.fail("its geometry does not fit a NIfTI header");
-  file.write(&raw, sizeof raw);
-  file.write(&kNoExtensions, sizeof kNoExtensions);
+  if (convert(&image, &raw) != 0) throw InputError("its geometry does not fit a NIfTI header");
+  std::string bytes(image.iname_offset, '\0');
+  std::memcpy(bytes.data(), &raw, sizeof raw);
+  return bytes;
 }
 
 }  // namespace
@@ -192,14 +224,10 @@ bool is_nifti(const fs::path& file) {
 }
 
 NiftiVolume read_nifti(const fs::path& path) {
-  File file(path, "rb");
-  const auto [image, spacing] = read_header(file);
-  const ladder::Shape shape = {std::max<std::int64_t>(image->nz, 1),
-                               std::max<std::int64_t>(image->ny, 1), image->nx};
-  if (const std::int64_t volumes = image->nvox / ladder::element_count(shape); volumes != 1) {
-    file.fail(fmt::format("it holds {} volumes, not one", volumes));
-  }
-  const Array stored(type_in(file, *image), shape);
+  File file(path);
+  const auto [image, spacing, type, shape] = read_header(file);
+  file.require_size(image->iname_offset + ladder::element_count(shape) * type.bytes);
+  const Array stored(type, shape);
   file.read(image->iname_offset, stored.data(), stored.bytes());
   file.require_intact();
   if (image->byteorder != nifti_short_order() && image->swapsize > 1) {
@@ -224,16 +252,13 @@ void write_nifti(const fs::path& path, const Array& values, const ladder::Reals&
   image->intent_code = NIFTI_INTENT_NONE;
   image->intent_name[0] = image->aux_file[0] = image->descrip[0] = '\0';
 
-  File file(path, "wb");
-  if (std::ranges::max(values.shape()) <= INT16_MAX) {
-    image->nifti_type = NIFTI_FTYPE_NIFTI1_1;
-    write_header(file, *image, nifti_convert_nim2n1hdr);
-  } else {
-    image->nifti_type = NIFTI_FTYPE_NIFTI2_1;
-    write_header(file, *image, nifti_convert_nim2n2hdr);
-  }
-  file.write(values.data(), values.bytes());
-  file.close();
+  const bool small = std::ranges::max(values.shape()) <= INT16_MAX;
+  image->nifti_type = small ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI2_1;
+  const std::string header = small ? header_bytes(*image, nifti_convert_nim2n1hdr)
+                                   : header_bytes(*image, nifti_convert_nim2n2hdr);
+  const std::string_view voxels(reinterpret_cast<const char*>(values.data()), values.bytes());
+  if (is_packed(path)) return write_gzip(path, {header, voxels});
+  ladder::write_stream(path, [&](std::ostream& out) { out << header << voxels; });
 }
 
 void require_same_geometry(const std::vector<fs::path>& files) {

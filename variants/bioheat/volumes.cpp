@@ -4,6 +4,7 @@
 
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
+#include "ladder/parallel.hpp"
 #include "variants/bioheat/domain.hpp"
 #include "variants/bioheat/nifti.hpp"
 
@@ -21,6 +22,15 @@ std::vector<std::filesystem::path> nifti_files(const Instance& instance) {
     if (is_nifti(file)) files.push_back(file);
   }
   return files;
+}
+
+Array uniform_volume(const ladder::Shape& shape, float value) {
+  constexpr std::int64_t kPiece = 1 << 19;
+  Array volume(ladder::type_of<float>, shape);
+  ladder::parallel_pieces(volume.size(), kPiece, [&](std::int64_t first, std::int64_t count) {
+    std::fill_n(volume.view<float>().data + first, count, value);
+  });
+  return volume;
 }
 
 }  // namespace
@@ -47,15 +57,18 @@ void settle_volumes(Instance& instance) {
         files.front().string() +
         " gives no spacing, or one that its sform contradicts: add --set spacing=X,Y,Z");
   }
+  const ladder::Shape shape = instance.inputs.at("labels").shape();
+  // A missing source and a missing sink share their zeros.
+  std::map<float, Array> defaults;
   for (const std::string name : {"temperature", "source", "sink"}) {
     if (instance.inputs.contains(name)) {
       require_in_range(instance, name, instance.inputs.at(name).view<const float>());
       continue;
     }
-    const Array volume(ladder::type_of<float>, instance.inputs.at("labels").shape());
-    const double value = name == "temperature" ? instance.parameters.real("blood") : 0;
-    std::ranges::fill(volume.view<float>(), static_cast<float>(value));
-    instance.inputs[name] = volume;
+    const auto value =
+        static_cast<float>(name == "temperature" ? instance.parameters.real("blood") : 0);
+    if (!defaults.contains(value)) defaults[value] = uniform_volume(shape, value);
+    instance.inputs[name] = defaults[value];
   }
 }
 
