@@ -36,14 +36,15 @@ Arrays solve_with(const Variant& variant, const Instance& instance, const Setup&
                   LazyGpu& gpu) {
   const Problem& problem = find_problem(variant.problem);
   const Prepared prepared = prepare_variant(variant, instance, setup, gpu);
+  // The card is usually the first to run out of memory, and should be the one that says so.
+  std::optional<Arena> arena;
+  if (prepared.traits.place == Place::gpu) arena.emplace(gpu.get(), problem, instance, 0);
   Arrays outputs = make_outputs(problem, instance);
   if (prepared.traits.place == Place::cpu) {
     prepared.bind(host_call(problem, instance, outputs))(nullptr);
     return outputs;
   }
-  std::optional<Arena> arena;
-  if (prepared.traits.place == Place::gpu) {
-    arena.emplace(gpu.get(), problem, instance, 0);
+  if (arena) {
     arena->load(instance, kNanPoison);
     arena->reset_outputs();
   }

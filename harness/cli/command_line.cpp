@@ -283,6 +283,8 @@ int run_command_line(int argc, char** argv) {
     return report(error, kExitBadInput);
   } catch (const std::filesystem::filesystem_error& error) {
     return report(error, kExitBadInput);
+  } catch (const std::bad_alloc&) {
+    return report(InputError("out of host memory"), kExitBadInput);
   } catch (const std::exception& error) {
     return report(error, kExitFailed);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <iostream>
 #include <regex>
 
@@ -11,6 +12,7 @@
 #include "core/text.hpp"
 #include "io/whole_file.hpp"
 #include "ladder/files.hpp"
+#include "measure/stopwatch.hpp"
 
 namespace ladder {
 namespace {
@@ -70,6 +72,43 @@ const Entry& default_entry(const Selection& selection, LazyGpu& gpu) {
   return *chosen;
 }
 
+/// Opens the GPU if the variant needs it.
+const Entry& choose_entry(const Options& options, const Selection& selection, LazyGpu& gpu) {
+  if (options.variants.empty()) return default_entry(selection, gpu);
+  const Entry& entry = selection.entries.front();
+  const VariantInfo& info = find_variant(*selection.problem, entry.variant).info;
+  if (info.kind == Kind::demonstration) {
+    throw InputError("'" + entry.variant + "' is a demonstration, known to give wrong answers");
+  }
+  if (info.place != Place::cpu) gpu.find();
+  return entry;
+}
+
+Arrays solve(const Problem& problem, const Entry& entry, const Instance& instance, LazyGpu& gpu) {
+  const Variant& variant = find_variant(problem, entry.variant);
+  Progress progress;
+  const Setup setup{.knobs = with_settings(variant.info.knobs, entry.knobs),
+                    .host_to_host = true,
+                    .progress = [&](double done) { progress.show(done, problem.name); }};
+  try {
+    return solve_with(variant, instance, setup, gpu);
+  } catch (const Unsupported& reason) {
+    throw InputError(fmt::format("'{}' cannot solve this: {}", entry.variant, reason.what()));
+  }
+}
+
+/// All or none, so that a failure leaves no mix of old and new outputs.
+void write_outputs(const std::vector<Destination>& destinations, const Arrays& outputs,
+                   const Instance& instance) {
+  WholeFiles files;
+  for (const Destination& destination : destinations) {
+    files.add(destination.file, [&](const std::filesystem::path& path) {
+      destination.format.write(path, outputs.at(destination.output->name), instance);
+    });
+  }
+  files.commit();
+}
+
 }  // namespace
 
 int solve_command(const Options& options) {
@@ -83,34 +122,27 @@ int solve_command(const Options& options) {
   if (!options.variants.empty() && selection.entries.size() > 1)
     throw InputError("name one variant");
   const std::vector<Destination> destinations = destinations_of(options, problem, request);
-  const Instance instance = make_instance(request);
 
+  // Starting CUDA takes as long as reading a large file, so the two go on side by side.
+  const Stopwatch stopwatch;
   LazyGpu gpu;
-  const Entry& entry =
-      options.variants.empty() ? default_entry(selection, gpu) : selection.entries.front();
-  const Variant& variant = find_variant(problem, entry.variant);
-  if (variant.info.kind == Kind::demonstration) {
-    throw InputError("'" + entry.variant + "' is a demonstration, known to give wrong answers");
-  }
-  Progress progress;
-  const Setup setup{.knobs = with_settings(variant.info.knobs, entry.knobs),
-                    .host_to_host = true,
-                    .progress = [&](double done) { progress.show(done, problem.name); }};
-  Arrays outputs;
-  try {
-    outputs = solve_with(variant, instance, setup, gpu);
-  } catch (const Unsupported& reason) {
-    throw InputError(fmt::format("'{}' cannot solve this: {}", entry.variant, reason.what()));
-  }
-  progress.clear();
+  auto choice =
+      std::async(std::launch::async, [&] { return choose_entry(options, selection, gpu); });
+  const Instance instance = make_instance(request);
+  const double read = stopwatch.seconds();
+  const Entry entry = choice.get();
+  const double started = stopwatch.seconds();
+  const Arrays outputs = solve(problem, entry, instance, gpu);
+  const double solved = stopwatch.seconds();
+  write_outputs(destinations, outputs, instance);
 
+  std::cerr << fmt::format(
+      "reading {:.3f} s, starting {:.3f} s, solving {:.3f} s, writing {:.3f} s\n", read,
+      started - read, solved - started, stopwatch.seconds() - solved);
   for (const Destination& destination : destinations) {
-    const Array& array = outputs.at(destination.output->name);
-    write_whole(destination.file, [&](const std::filesystem::path& path) {
-      destination.format.write(path, array, instance);
-    });
-    std::cout << fmt::format("{}: {} {} from {}\n", destination.file.string(),
-                             destination.output->name, to_string(array.shape()), entry.variant);
+    const std::string& name = destination.output->name;
+    std::cout << fmt::format("{}: {} {} from {}\n", destination.file.string(), name,
+                             to_string(outputs.at(name).shape()), entry.variant);
   }
   return kExitFine;
 }

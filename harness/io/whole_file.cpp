@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstring>
 
-#include "io/interrupt.hpp"
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
 
@@ -21,21 +21,11 @@ bool is_special(const fs::path& file) { return exists(file) && !is_regular_file(
 /// Where the file really lies, so that a link to it stays a link.
 fs::path destination(const fs::path& file) { return weakly_canonical(absolute(file)); }
 
-class Temporary {
- public:
-  explicit Temporary(fs::path path) : path_(std::move(path)) { remove_on_interrupt(path_.c_str()); }
-  ~Temporary() {
-    unlink(path_.c_str());
-    remove_on_interrupt(nullptr);
-  }
-  Temporary(const Temporary&) = delete;
-  Temporary& operator=(const Temporary&) = delete;
-
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
+/// It ends as `name` does, since a writer may go by the extension.
+std::string temporary_name(const std::string& name, std::size_t number) {
+  const std::string prefix = fmt::format(".{}-{}.", getpid(), number);
+  return prefix + name.substr(name.size() - std::min(name.size(), NAME_MAX - prefix.size()));
+}
 
 }  // namespace
 
@@ -51,19 +41,35 @@ void require_writable(const fs::path& file) {
   }
 }
 
-void write_whole(const fs::path& file, const std::function<void(const fs::path&)>& write) {
+void WholeFiles::add(const fs::path& file, const FileWriter& write) {
   require_writable(file);
   if (is_special(file)) return write(file);
   const fs::path target = destination(file);
-  const Temporary temporary(target.parent_path() /
-                            fmt::format(".{}.{}", getpid(), file.filename().string()));
+  const fs::path temporary =
+      target.parent_path() / temporary_name(file.filename(), pending_.size());
+  pending_.emplace_back(temporary, target);
   try {
-    write(temporary.path());
+    write(temporary);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{} was not written ({})", file.string(), error.what()));
+    pending_.pop_back();
+    std::string_view cause = error.what();
+    const std::string own_name = temporary.string() + ": ";
+    if (cause.starts_with(own_name)) cause.remove_prefix(own_name.size());
+    throw InputError(fmt::format("{} was not written: {}", file.string(), cause));
   }
-  if (exists(target)) permissions(temporary.path(), status(target).permissions());
-  fs::rename(temporary.path(), target);
+  if (exists(target)) permissions(temporary, status(target).permissions());
+}
+
+void WholeFiles::commit() {
+  const InterruptsHeld held;
+  for (const Pending& file : pending_) fs::rename(file.temporary.path(), file.target);
+  pending_.clear();
+}
+
+void write_whole(const fs::path& file, const FileWriter& write) {
+  WholeFiles files;
+  files.add(file, write);
+  files.commit();
 }
 
 void write_whole_text(const fs::path& file, std::string_view text) {

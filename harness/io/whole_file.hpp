@@ -2,16 +2,39 @@
 
 #include <filesystem>
 #include <functional>
+#include <list>
 #include <string_view>
+
+#include "io/interrupt.hpp"
 
 namespace ladder {
 
 /// Throws InputError unless `file` could be written, so that no work is done in vain.
 void require_writable(const std::filesystem::path& file);
 
-/// Has `write` make a temporary file beside `file`, with the same extension, and renames it.
-void write_whole(const std::filesystem::path& file,
-                 const std::function<void(const std::filesystem::path&)>& write);
+using FileWriter = std::function<void(const std::filesystem::path&)>;
+
+/// Files that appear together, or not at all.
+class WholeFiles {
+ public:
+  /// Has `write` make a temporary file beside `file`, with the same extension.
+  void add(const std::filesystem::path& file, const FileWriter& write);
+  /// Renames them into place.
+  void commit();
+
+ private:
+  struct Pending {
+    Pending(std::filesystem::path temporary, std::filesystem::path target)
+        : temporary(std::move(temporary)), target(std::move(target)) {}
+
+    TemporaryFile temporary;
+    std::filesystem::path target;
+  };
+
+  std::list<Pending> pending_;
+};
+
+void write_whole(const std::filesystem::path& file, const FileWriter& write);
 
 void write_whole_text(const std::filesystem::path& file, std::string_view text);
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "io/interrupt.hpp"
 #include "ladder/errors.hpp"
 #include "profile/ncu_counters.hpp"
 #include "profile/nsys_trace.hpp"
@@ -36,24 +37,18 @@ class PendingReport {
  public:
   PendingReport(const fs::path& folder, const std::string& name)
       : final_(folder / name), pending_(absolute(folder) / ("pending." + name)) {
-    fs::remove(pending_);
+    fs::remove(path());
   }
-  ~PendingReport() {
-    std::error_code ignored;
-    fs::remove(pending_, ignored);
-  }
-  PendingReport(const PendingReport&) = delete;
-  PendingReport& operator=(const PendingReport&) = delete;
 
-  const fs::path& path() const { return pending_; }
+  const fs::path& path() const { return pending_.path(); }
   fs::path keep() const {
-    fs::rename(pending_, final_);
+    fs::rename(path(), final_);
     return final_;
   }
 
  private:
   fs::path final_;
-  fs::path pending_;
+  TemporaryFile pending_;
 };
 
 void require_counter_access(const std::string& log) {

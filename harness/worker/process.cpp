@@ -40,12 +40,16 @@ Process::Process(const std::vector<std::string>& command, bool merge_errors) {
   output_.emplace(ends[0]);
   const Descriptor childs_end(ends[1]);
 
+  const InterruptsHeld held;
+  const int parent = getpid();
   id_ = checked(fork());
   if (id_ == 0) {
     // A group of its own lets us kill its children too; such a group may still print to a terminal.
     setpgid(0, 0);
     std::signal(SIGTTOU, SIG_IGN);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(1);  // It died too early for that.
+    held.let_through_in_child();
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(childs_end.get(), STDOUT_FILENO);
     if (merge_errors) dup2(childs_end.get(), STDERR_FILENO);
@@ -59,8 +63,8 @@ Process::Process(const std::vector<std::string>& command, bool merge_errors) {
 Process::~Process() {
   if (id_ == 0) return;
   kill(-id_, SIGKILL);
+  spare_on_interrupt(id_);
   waitpid(id_, nullptr, 0);
-  kill_on_interrupt(0);
 }
 
 std::optional<std::string> Process::read_line(double limit_seconds) {
@@ -91,6 +95,9 @@ std::string Process::wait() {
   // Left unreaped until the destructor, so that its id still names only its own group.
   siginfo_t ending{};
   checked(waitid(P_PID, id_, &ending, WEXITED | WNOWAIT));
+  if (ending.si_code == CLD_KILLED && ending.si_status == SIGKILL) {
+    return "was killed, as happens when the host is out of memory";
+  }
   if (ending.si_code != CLD_EXITED) return fmt::format("crashed ({})", strsignal(ending.si_status));
   return ending.si_status == 0 ? "" : fmt::format("exited with status {}", ending.si_status);
 }

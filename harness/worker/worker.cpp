@@ -66,6 +66,8 @@ int run_worker(const std::filesystem::path& job_file) {
     channel.refused(error.what());
   } catch (const Trespass& error) {
     channel.failure({Status::wrong, error.what()});
+  } catch (const std::bad_alloc&) {
+    channel.failure({Status::failed, "out of host memory"});
   } catch (const std::exception& error) {
     channel.failure({Status::failed, error.what()});
   }
