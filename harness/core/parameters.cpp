@@ -21,7 +21,8 @@ template <class Number>
 Number parse_number(const Parameter& parameter, const std::string& text) {
   const char* const end = text.data() + text.size();
   double number = 0;
-  const auto [stop, error] = std::from_chars(text.data() + (text[0] == '+'), end, number);
+  const bool plus = text.starts_with('+') && !text.starts_with("+-");
+  const auto [stop, error] = std::from_chars(text.data() + plus, end, number);
   const bool finite = error == std::errc{} && stop == end && std::isfinite(number);
   if (std::is_integral_v<Number> &&
       !(finite && number == std::trunc(number) && std::abs(number) < 0x1p53)) {

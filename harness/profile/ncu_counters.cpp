@@ -1,6 +1,7 @@
 #include "profile/ncu_counters.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "core/text.hpp"
@@ -64,6 +65,11 @@ std::vector<Metrics> read_kernels(std::string_view csv) {
   return kernels;
 }
 
+/// A counter that is not a finite number is left out: a results file cannot hold it.
+std::optional<double> if_finite(double value) {
+  return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
 /// Absent unless every kernel has every one of the metrics.
 std::optional<double> total(const std::vector<Metrics>& kernels,
                             const std::vector<std::string>& names) {
@@ -74,7 +80,7 @@ std::optional<double> total(const std::vector<Metrics>& kernels,
       sum += metrics.at(name);
     }
   }
-  return sum;
+  return if_finite(sum);
 }
 
 std::optional<double> mean_over_time(const std::vector<Metrics>& kernels, const std::string& name) {
@@ -82,7 +88,7 @@ std::optional<double> mean_over_time(const std::vector<Metrics>& kernels, const 
   if (!duration || *duration <= 0 || !total(kernels, {name})) return {};
   double sum = 0;
   for (const Metrics& metrics : kernels) sum += metrics.at(name) * metrics.at(kDuration);
-  return sum / *duration;
+  return if_finite(sum / *duration);
 }
 
 /// Of the kernel that runs longest.
@@ -127,7 +133,7 @@ void read_ncu_counters(std::string_view csv, std::int64_t most_kernels, Counters
 
   const std::optional<double> sectors = total(kernels, {kSectors});
   const std::optional<double> requests = total(kernels, {kRequests});
-  if (sectors && requests && *requests > 0) counters.sectors_per_request = *sectors / *requests;
+  if (sectors && requests) counters.sectors_per_request = if_finite(*sectors / *requests);
   counters.occupancy_percent = mean_over_time(kernels, kOccupancy);
   counters.top_stall = top_stall(kernels);
   if (counters.partial) return;
@@ -135,7 +141,7 @@ void read_ncu_counters(std::string_view csv, std::int64_t most_kernels, Counters
   counters.instructions = total(kernels, {kInstructions});
   counters.bank_conflicts = total(kernels, {kBankConflicts});
   if (const auto local = total(kernels, {kLocalLoads, kLocalStores})) {
-    counters.spill_bytes = *local * kSectorBytes;
+    counters.spill_bytes = if_finite(*local * kSectorBytes);
   }
 }
 

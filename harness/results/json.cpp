@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
+#include <utility>
 
 #include "core/text.hpp"
 
@@ -173,12 +175,29 @@ struct Writer {
   }
 };
 
+/// nlohmann would cast any number, whether it fits or not.
+template <class Integer>
+Integer whole_number(const Json& json) {
+  const auto fitting = [](auto value) {
+    if (!std::in_range<Integer>(value)) throw InputError("is out of range");
+    return static_cast<Integer>(value);
+  };
+  if (json.is_number_unsigned()) return fitting(json.get<std::uint64_t>());
+  if (json.is_number_integer()) return fitting(json.get<std::int64_t>());
+  const auto value = json.get<double>();
+  if (value != std::trunc(value)) throw InputError("must be a whole number");
+  if (std::abs(value) >= 0x1p63) throw InputError("is out of range");
+  return fitting(static_cast<std::int64_t>(value));
+}
+
 struct Reader {
   const Json& object;
 
   template <class T>
   static void read(const Json& json, T& value) {
-    if constexpr (kIsPlain<T>) {
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+      value = whole_number<T>(json);
+    } else if constexpr (kIsPlain<T>) {
       json.get_to(value);
     } else if constexpr (std::is_same_v<T, Status>) {
       const auto found = std::ranges::find(kStatuses, json.get<std::string>());

@@ -48,6 +48,9 @@ void validate(const Row& row) {
 class ItemReader {
  public:
   bool keep(int depth, Json::parse_event_t event, const Json& parsed) {
+    // Copying or printing a value takes a stack frame for each of its levels.
+    constexpr int kDeepest = 100;
+    if (depth > kDeepest) throw InputError("it is damaged: it is nested too deeply");
     if (depth == 1 && event == Json::parse_event_t::key) parsed.get_to(list_);
     if (depth != 2 || event != Json::parse_event_t::object_end) return true;
     if (list_ == "benchmarks") return add(parsed, results.rows);

@@ -44,7 +44,7 @@ TEST(Parameter, ParsesByTheTypeOfItsDefault) {
   EXPECT_EQ((Parameter{"a", 1.0}.parse("+2.5")), Value(2.5));
   EXPECT_EQ((Parameter{"grid", Integers{}}.parse("64,32,8")), Value(Integers{64, 32, 8}));
   EXPECT_EQ((Parameter{"k", Reals{}}.parse("-0.5")), Value(Reals{-0.5, -0.5, -0.5}));
-  for (const char* bad : {"", "1.5", "12x", "nan", "1,2", "1e99", "-1", " 1"}) {
+  for (const char* bad : {"", "1.5", "12x", "nan", "1,2", "1e99", "-1", " 1", "+-0"}) {
     EXPECT_THROW((Parameter{.name = "n", .value = 1, .minimum = 0}.parse(bad)), InputError) << bad;
   }
 }

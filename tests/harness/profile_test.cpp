@@ -42,6 +42,15 @@ TEST(Ncu, GivesNoTotalsForPartOfALaunch) {
   EXPECT_TRUE(counters.occupancy_percent);
 }
 
+TEST(Ncu, LeavesOutCountersThatAreNotFinite) {
+  Counters counters;
+  read_ncu_counters(R"("ID","smsp__inst_executed.sum","dram__bytes_read.sum","dram__bytes_write.sum"
+"0","nan","1e308","1e308")",
+                    1, counters);
+  EXPECT_EQ(counters.kernels, 1);
+  EXPECT_FALSE(counters.dram_bytes || counters.instructions);
+}
+
 TEST(Nsys, CountsWhatRan) {
   const TraceCounts counts = read_nsys_trace(recorded("nsys_naive.txt"));
   EXPECT_EQ(counts.kernels, 2);
