@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <span>
 
 #include "reference/fourier.hpp"
 #include "variants/fourier/nufft/on_cpu.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 using ladder::Array;
 using ladder::Arrays;
+using ladder::ceil_div;
 using ladder::Comparison;
 using ladder::Instance;
 using ladder::type_of;
@@ -22,22 +24,41 @@ using Exact = std::complex<double>;
 
 constexpr double kOracleAccuracy = 1e-8;
 
-/// The reference at the given flat positions of the grid.
-std::vector<Exact> direct_sums(const Instance& instance, const std::vector<std::int64_t>& flats) {
-  const Args args = Args::from(instance);
-  const Array points = instance.inputs.at("points").converted(type_of<double>);
-  const std::span<const double> coordinates(points.view<const double>().data, points.size());
-  const std::span<const double> weights(args.weights, args.weighted ? args.atoms : 0);
-  std::vector<Exact> sums(flats.size());
-#pragma omp parallel for
-  for (std::size_t i = 0; i < flats.size(); ++i) {
-    const Index index = unflatten(flats[i], args.grid);
+/// The reference for the atoms `first`, ..., `end` - 1, at each of the flat positions in the grid.
+void sum_directly(const Args& args, std::int64_t first, std::int64_t end,
+                  std::span<const std::int64_t> flats, Exact* sums) {
+  std::vector<double> coordinates, weights;
+  for (std::int64_t atom = first; atom < end; ++atom) {
+    for (int axis = 0; axis < kAxes; ++axis) coordinates.push_back(args.position(atom, axis));
+    weights.push_back(args.weight(atom));
+  }
+  for (const std::int64_t flat : flats) {
+    const Index index = unflatten(flat, args.grid);
     std::array<double, kAxes> k{};
     for (int axis = 0; axis < kAxes; ++axis) {
       k[axis] = args.kmin[axis] + index[axis] * args.kstep[axis];
     }
-    sums[i] = reference::structure_factor(coordinates, weights, k);
+    *sums++ = reference::structure_factor(coordinates, weights, k);
   }
+}
+
+/// The reference at the given flat positions of the grid. Atoms and positions are both shared out,
+/// as either may be few, and a block of atoms stays in cache for all of its positions.
+std::vector<Exact> direct_sums(const Args& args, std::span<const std::int64_t> flats) {
+  constexpr std::int64_t kAtomsPerBlock = 4096, kFlatsPerBlock = 64;
+  const std::int64_t count = std::ssize(flats), blocks = ceil_div(args.atoms, kAtomsPerBlock);
+  std::vector<Exact> by_block(blocks * count);
+#pragma omp parallel for collapse(2) schedule(guided)
+  for (std::int64_t block = 0; block < blocks; ++block) {
+    for (std::int64_t i = 0; i < count; i += kFlatsPerBlock) {
+      const std::int64_t first = block * kAtomsPerBlock;
+      sum_directly(args, first, std::min(first + kAtomsPerBlock, args.atoms),
+                   flats.subspan(i, std::min(kFlatsPerBlock, count - i)),
+                   &by_block[block * count + i]);
+    }
+  }
+  std::vector<Exact> sums(count);
+  for (std::int64_t i = 0; i < std::ssize(by_block); ++i) sums[i % count] += by_block[i];
   return sums;
 }
 
@@ -47,13 +68,16 @@ ladder::Shape shape_of(const Args& args) { return {args.grid[2], args.grid[1], a
 /// |error| over ten times the sum of |weight|.
 template <class T>
 double measure_error(const Args& args, View<const T> outputs, View<const Exact> answers) {
-  double weight_sum = 0, weight_squares = 0;
-  for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
-    weight_sum += std::abs(args.weight(atom));
-    weight_squares += args.weight(atom) * args.weight(atom);
+  constexpr std::int64_t kWorthThreads = 1 << 16;
+  const std::int64_t weights = args.weighted ? args.atoms : 0;
+  double weight_sum = static_cast<double>(args.atoms - weights), weight_squares = weight_sum;
+#pragma omp parallel for reduction(+ : weight_sum, weight_squares) if (weights > kWorthThreads)
+  for (std::int64_t atom = 0; atom < weights; ++atom) {
+    weight_sum += std::abs(args.weights[atom]);
+    weight_squares += args.weights[atom] * args.weights[atom];
   }
   double relative = 0, largest = 0;
-  const bool many = outputs.size > 1 << 16;
+  const bool many = outputs.size > kWorthThreads;
 #pragma omp parallel for reduction(+ : relative) reduction(max : largest) if (many)
   for (std::int64_t i = 0; i < outputs.size; ++i) {
     const double squared = std::norm(Exact(outputs[i]) - answers[i]);
@@ -82,7 +106,7 @@ Comparison audit(const Instance& instance, const Arrays& answers, ladder::Random
   while (flats.size() < kSamples) flats.push_back(random.integer(0, all.size - 1));
   std::vector<Exact> sampled(kSamples);
   std::ranges::transform(flats, sampled.begin(), [&](std::int64_t flat) { return all[flat]; });
-  const std::vector<Exact> direct = direct_sums(instance, flats);
+  const std::vector<Exact> direct = direct_sums(args, flats);
   // Its accuracy is relative to the strongest peak, and the measure to the diffuse background.
   const double peak = std::max(10.0, std::sqrt(static_cast<double>(args.atoms)));
   return {
@@ -96,7 +120,7 @@ Arrays answers(const Instance& instance) {
   const Args args = Args::from(instance);
   std::vector<std::int64_t> flats(volume(args.grid));
   std::iota(flats.begin(), flats.end(), 0);
-  return {{"sums", Array::from(direct_sums(instance, flats), shape_of(args))}};
+  return {{"sums", Array::from(direct_sums(args, flats), shape_of(args))}};
 }
 
 ladder::Oracle oracle() {
@@ -118,8 +142,11 @@ Comparison compare(const Instance& instance, const Arrays& outputs, const Arrays
 
   const auto miss = [&](std::int64_t i) { return std::norm(Exact(output[i]) - answer[i]); };
   std::int64_t worst = 0;
-  for (std::int64_t i = 1; i < output.size && !std::isnan(miss(worst)); ++i) {
-    if (!(miss(i) <= miss(worst))) worst = i;
+  double largest = 0;
+  for (std::int64_t i = 0; i < output.size && !std::isnan(largest); ++i) {
+    if (miss(i) <= largest) continue;
+    largest = miss(i);
+    worst = i;
   }
   const Index k = unflatten(worst, args.grid);
   comparison.detail = fmt::format("sums[{}][{}][{}] is {:.7g}{:+.7g}i, not {:.7g}{:+.7g}i", k[2],

@@ -19,7 +19,8 @@ double period(const Args& args, int axis) {
 
 /// A cube of face-centred aluminium as an atom probe sees it, in nm: some atoms are missed, and the
 /// rest are blurred, least in depth.
-void make_crystal(ladder::View<double> points, std::uint64_t seed) {
+template <class Real>
+void make_crystal(ladder::View<Real> points, std::uint64_t seed) {
   constexpr double kLatticeConstant = 0.405, kDetected = 0.57;
   constexpr Triple<double> kNoise{0.1, 0.1, 0.02};
   // The sites are the points of a half-spaced cubic grid whose indices have an even sum.
@@ -31,7 +32,8 @@ void make_crystal(ladder::View<double> points, std::uint64_t seed) {
     const Index site = unflatten(node, {side, side, side});
     if ((site[0] + site[1] + site[2]) % 2 != 0 || random.uniform() >= kDetected) continue;
     for (int axis = 0; axis < kAxes; ++axis) {
-      points[filled++] = site[axis] * kLatticeConstant / 2 + kNoise[axis] * random.normal();
+      points[filled++] =
+          static_cast<Real>(site[axis] * kLatticeConstant / 2 + kNoise[axis] * random.normal());
     }
   }
 }
@@ -44,9 +46,10 @@ const std::map<std::string, std::function<double(Random&)>> kLayouts = {
     {"lattice", [](Random& random) { return static_cast<double>(random.integer(-8, 8)) / 4; }},
     {"spot", [](Random&) { return 0.3; }}};
 
+template <class Real>
 Array make_points(const Args& args, const std::string& layout, std::uint64_t seed) {
-  Array array(type_of<double>, {args.atoms, kAxes});
-  const auto points = array.view<double>();
+  Array array(type_of<Real>, {args.atoms, kAxes});
+  const auto points = array.view<Real>();
   if (layout == "crystal") {
     make_crystal(points, seed);
     return array;
@@ -56,7 +59,7 @@ Array make_points(const Args& args, const std::string& layout, std::uint64_t see
   for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
     Random random(seed, atom);
     for (int axis = 0; axis < kAxes; ++axis) {
-      points[kAxes * atom + axis] = draw(random) * period(args, axis);
+      points[kAxes * atom + axis] = static_cast<Real>(draw(random) * period(args, axis));
     }
   }
   return array;
@@ -82,8 +85,12 @@ void shift_atoms(const Args& args, ladder::View<Real> points, Random& random) {
   for (int axis = 0; axis < kAxes; ++axis) {
     shift[axis] = random.uniform(0.02, 0.1) * period(args, axis);
   }
-  for (std::int64_t i = kAxes * kept; i < points.size - kAxes * kept; ++i) {
-    points[i] = static_cast<Real>(points[i] + shift[static_cast<int>(i % kAxes)]);
+#pragma omp parallel for
+  for (std::int64_t atom = kept; atom < args.atoms - kept; ++atom) {
+    for (int axis = 0; axis < kAxes; ++axis) {
+      Real& coordinate = points[kAxes * atom + axis];
+      coordinate = static_cast<Real>(coordinate + shift[axis]);
+    }
   }
 }
 
@@ -93,8 +100,9 @@ void generate(ladder::Instance& instance) {
   const ladder::Parameters& parameters = instance.parameters;
   const Args args = Args::from(parameters);
   const bool wide = parameters.text("precision") == "float64";
-  instance.inputs["points"] = make_points(args, parameters.text("layout"), instance.seed)
-                                  .converted(wide ? type_of<double> : type_of<float>);
+  instance.inputs["points"] =
+      (wide ? make_points<double> : make_points<float>)(args, parameters.text("layout"),
+                                                        instance.seed);
   const std::string& weighting = parameters.text("weighting");
   if (weighting == "none") return;
   instance.inputs["weights"] = make_weights(args.atoms, weighting, instance.seed);

@@ -53,10 +53,12 @@ struct Plan {
     return index - grid[axis] / 2 + (index < grid[axis] / 2 ? fine[axis] : 0);
   }
 
+  /// Sorting and spreading must agree on an atom that lies on a node, so the rounding is spelled
+  /// out: a compiler may fuse a product and a sum in one place and not in another.
   LADDER_HOST_DEVICE Span span(const Phases& phases, int axis) const {
-    const double place = phases.step[axis] * fine[axis];
-    const double first = std::ceil(place - 0.5 * width());
-    return {static_cast<int>(first), place - first};
+    const double cells = fine[axis];
+    const double first = std::ceil(std::fma(phases.step[axis], cells, -0.5 * width()));
+    return {static_cast<int>(first), std::fma(phases.step[axis], cells, -first)};
   }
 };
 
