@@ -6,37 +6,51 @@
 #include "variants/fourier/nufft/bins.hpp"
 #include "variants/fourier/nufft/line_fft.hpp"
 #include "variants/fourier/nufft/tensor_plan.hpp"
+#include "variants/fourier/nufft/window_series.hpp"
 
 namespace fourier {
 namespace {
 
-/// Runs the threads of one line in turn, in place.
-void transform_line(Radices radices, int kept, std::vector<Complex<float>>& line) {
-  const std::vector<Complex<float>> twiddles = make_twiddles(radices);
+/// Runs the threads of each part of one line in turn, and returns the kept frequencies in order.
+std::vector<Complex<float>> transform_line(LineShape shape, int kept,
+                                           const std::vector<Complex<float>>& line) {
+  const std::vector<Complex<float>> twiddles = make_twiddles(shape.radices);
+  LineFft whole{shape.radices, kept, twiddles.data(), shape.parts};
+  const std::vector<Complex<float>> shifts = make_shifts(whole);
+  whole.shifts = shifts.data();
   const std::vector<float> corrections(kept, 2);
-  const LineFft fft{radices, kept, twiddles.data()};
-  std::vector<Complex<float>> exchange(fft.exchange_size());
-  for (int thread = 0; thread < radices.second; ++thread) {
-    fft.first_round(thread, line, {exchange.data(), 1});
+  std::vector<Complex<float>> exchange(whole.exchange_size()), by_part(kept), in_order(kept);
+  for (int p = 0; p < shape.parts; ++p) {
+    const LineFft fft = whole.part(p);
+    for (int thread = 0; thread < shape.radices.second; ++thread) {
+      if (shape.parts > 1) {
+        fft.first_round<true>(thread, line, {exchange.data(), 1});
+      } else {
+        fft.first_round<false>(thread, line, {exchange.data(), 1});
+      }
+    }
+    for (int thread = 0; thread < shape.radices.second; ++thread) {
+      fft.second_round(thread, {exchange.data(), 1}, {&by_part[whole.place_of(p)], 1},
+                       corrections.data(), 0.5);
+    }
   }
-  for (int thread = 0; thread < radices.second; ++thread) {
-    fft.second_round(thread, {exchange.data(), 1}, {line.data(), 1}, corrections.data(), 0.5);
-  }
+  for (int i = 0; i < kept; ++i) in_order[i] = by_part[whole.place_of(i)];
+  return in_order;
 }
 
 TEST(FourierLineFft, MatchesTheDefinitionAtEveryLengthItServes) {
   ladder::Random random(1);
   int served = 0;
-  for (int length = kBinSide; length <= kMaxRadix * kMaxRadix; length += kBinSide) {
-    const std::optional<Radices> radices = split_length(length);
-    if (!radices) continue;
+  for (int length = kBinSide; length <= kMaxParts * kMaxRadix * kMaxRadix; length += kBinSide) {
+    const std::optional<LineShape> shape = shape_line(length);
+    if (!shape) continue;
     ++served;
     std::vector<Complex<float>> input(length);
     for (auto& value : input) value = Complex<double>{random.normal(), random.normal()}.as<float>();
     const auto kept = static_cast<int>(random.integer(length / 2, length));
-    std::vector<Complex<float>> line = input;
-    transform_line(*radices, kept, line);
-    for (int i = 0; i < kept; ++i) {
+    const std::vector<Complex<float>> line = transform_line(*shape, kept, input);
+    // A long line is sampled, from its last frequency down, at a step that meets every part.
+    for (int i = kept - 1; i >= 0; i -= shape->parts == 1 ? 1 : 37) {
       const int frequency = i - kept / 2;
       Complex<double> miss = line[i].as<double>() * -1.0;
       for (int j = 0; j < length; ++j) {
@@ -45,7 +59,26 @@ TEST(FourierLineFft, MatchesTheDefinitionAtEveryLengthItServes) {
       ASSERT_LT(std::hypot(miss.re, miss.im), 2e-6 * std::sqrt(length)) << length << " at " << i;
     }
   }
-  EXPECT_GT(served, 20);
+  EXPECT_GT(served, 40);
+}
+
+TEST(FourierWindowSeries, ErrsByLessThanThePlansGhosts) {
+  for (int width = 4; width <= kMaxWidth; ++width) {
+    for (const int fine : {150, 200}) {
+      const Plan plan = make_plan({100, 1, 1}, {fine, 2, 2}, width);
+      const double limit = std::max(1e-14, model_error(plan).ghost);
+      for (const int axis : {0, 1}) {
+        const WindowSeries series(plan.windows[axis]);
+        for (int step = 0; step < 1000; ++step) {
+          const Span span = plan.span({.step = {step * 0.000'499, step * 0.000'499}}, axis);
+          const Taps taps = series(span);
+          for (int cell = 0; cell < kMaxWidth; ++cell) {
+            ASSERT_NEAR(taps[cell], plan.windows[axis](cell - span.offset), limit) << width;
+          }
+        }
+      }
+    }
+  }
 }
 
 TEST(FourierBins, AnAtomIsFoundAgainWhereItWas) {

@@ -88,14 +88,44 @@ STRONG_PEAKS = {
     "a tight cluster": (np.random.default_rng(2).normal(0, 0.02, (4000, 3)), 1),
     "a loose cluster": (np.random.default_rng(3).normal(0, 0.12, (20_000, 3)), 1),
 }
+PEAKS_WINDOW = {"grid": (48, 40, 36), "kmin": (-24, -20, -18), "kstep": (1, 1, 1)}
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("name", STRONG_PEAKS)
 def test_strong_peaks_leave_no_ghosts(assert_solves, variant, name):
     sites, copies = STRONG_PEAKS[name]
-    window = {"grid": (48, 40, 36), "kmin": (-24, -20, -18), "kstep": (1, 1, 1)}
-    assert_solves(variant, sites, copies=copies, **window)
+    assert_solves(variant, sites, copies=copies, **PEAKS_WINDOW)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", ["one spot", "planes with a peak just outside the window"])
+def test_strong_peaks_leave_no_ghosts_along_one_axis(assert_solves, name):
+    sites, _ = STRONG_PEAKS[name]
+    assert_solves("one_axis", sites, copies=30_000 // len(sites), **PEAKS_WINDOW)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        "cpu_threads",
+        *(pytest.param(name, marks=pytest.mark.gpu) for name in ("sorted_double", "one_axis")),
+    ],
+)
+def test_atoms_within_rounding_of_a_node(assert_solves, variant):
+    # 0.02 is not a binary fraction, so these miss the nodes of the usual fine grids by a last bit.
+    places = np.arange(-1200, 1200) / 8
+    points = np.stack([places, np.roll(places, 701), np.roll(places, 1303)], 1)
+    window = {"grid": (50, 25, 100), "kmin": (0.1, 0.2, -0.3), "kstep": (0.02, 0.02, 0.02)}
+    assert_solves(variant, points, np.random.default_rng(4).normal(size=len(places)), **window)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("grid", ["1501,9,11", "13,811,7", "10,6,2999", "701,603,2"])
+def test_long_axes_are_transformed_in_parts(ladder, grid):
+    options = ["--variant", "pruned_fft", "--variant", "one_axis", "--set", f"grid={grid}"]
+    table = ladder("check", "fourier", "--case", "post", *options).stdout
+    assert re.findall(r"^\w+ .*?  (ok|wrong|skipped)\b", table, re.MULTILINE) == ["ok", "ok"]
 
 
 @pytest.mark.gpu

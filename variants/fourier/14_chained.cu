@@ -1,5 +1,5 @@
 // Even in a graph, a kernel is not set up until the one before has ended. Here each is launched
-// early and waits on the card. See nufft/chain.cuh. Watch: the wall clock on small cases.
+// early and waits on the card. See ladder/chain.cuh. Watch: the wall clock on small cases.
 #include "variants/fourier/top_variants.cuh"
 
 namespace fourier {

@@ -3,9 +3,11 @@
 // too.
 #include <cufinufft.h>
 
+#include <algorithm>
 #include <sstream>
 #include <string>
 
+#include "variants/fourier/countable.hpp"
 #include "variants/fourier/device.cuh"
 #include "variants/fourier/nufft/plan.hpp"
 
@@ -42,13 +44,15 @@ Settings choose_settings(const Args& shapes, const ladder::Parameters& knobs) {
             knobs.real("epsilon")};
   }
   for (const Tuning& tuning : kTunings) {
-    const Index grid{tuning.side, tuning.side, tuning.side};
-    if (shapes.atoms == tuning.atoms && volume(shapes.grid) == volume(grid) &&
+    if (shapes.atoms == tuning.atoms &&
+        std::ranges::count(shapes.grid.values, tuning.side) == kAxes &&
         shapes.kstep[0] == tuning.kstep && shapes.tolerance == 1e-4) {
       return tuning.settings;
     }
   }
-  throw ladder::Unsupported("it is tuned for the cases only; set method, upsampling and epsilon");
+  throw ladder::Unsupported(
+      "it is tuned for the cases only; `ladder survey` tunes it for any shape, or set method, "
+      "upsampling and epsilon");
 }
 
 void check_nufft(int status) {
@@ -127,6 +131,10 @@ class Transform {
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   const Settings settings = choose_settings(shapes, setup.knobs);
+  require_countable(shapes.atoms, "atoms");
+  const double cells =
+      std::pow(settings.upsampling, kAxes) * static_cast<double>(volume(shapes.grid));
+  require_countable(std::llround(cells), "fine cells");
   Launcher launcher = Transform(shapes, settings);
   launcher.traits.returns_when_done = true;
   std::ostringstream note;

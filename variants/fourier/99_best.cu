@@ -1,14 +1,18 @@
-// Picks the top variant for the size and the tolerance.
+// Picks the top variant that should be the quickest for the shape and the tolerance.
+#include "variants/fourier/estimates.hpp"
+#include "variants/fourier/methods.cuh"
+#include "variants/fourier/nufft/bins.hpp"
+#include "variants/fourier/nufft/tensor_plan.hpp"
 #include "variants/fourier/solvers.hpp"
-#include "variants/fourier/top_variants.cuh"
 
 namespace fourier {
 namespace {
 
-/// With fewer atoms, the direct sort is done before the staged one has got going.
-constexpr std::int64_t kFewAtoms = 400'000;
-/// With more, the kernels are so long that blocks launched early only get in the way.
-constexpr std::int64_t kManyAtoms = 4'000'000;
+/// Blocks that are launched early only get in the way of long kernels, and of a sort in one move.
+bool is_worth_chaining(const Args& shapes, const Plan& plan, bool staged) {
+  constexpr std::int64_t kManyAtoms = 4'000'000;
+  return shapes.atoms < kManyAtoms && !(staged && volume(bins_of(plan.fine)) <= kOneMoveBins);
+}
 
 #ifdef LADDER_CUFINUFFT
 constexpr auto kPeer = "cufinufft";
@@ -17,19 +21,26 @@ constexpr auto kPeer = "cublas";
 #endif
 
 const AddVariant variant(
-    {.name = "best", .parent = kPeer, .change = "picks by size and tolerance", .cost = exact_cost},
+    {.name = "best", .parent = kPeer, .change = "picks by shape and tolerance", .cost = exact_cost},
     best);
 
 }  // namespace
 
 Launcher best(const Args& shapes, const ladder::Setup& setup) {
-  try {
-    return nufft_tensor(
-        shapes, setup,
-        {.staged_sort = shapes.atoms > kFewAtoms, .chained = shapes.atoms < kManyAtoms});
-  } catch (const ladder::Unsupported&) {
-    return nufft_atomics(shapes, setup).noting("nufft_atomics");
+  std::vector<Method> methods = methods_in_double(shapes, setup);
+  if (const std::optional<Plan> plan = tensor_plan(shapes)) {
+    for (const bool staged : {false, true}) {
+      const TensorOptions options{.staged_sort = staged,
+                                  .chained = is_worth_chaining(shapes, *plan, staged)};
+      methods.push_back({tensor_microseconds(shapes, *plan, staged, setup.card),
+                         [&, options] { return nufft_tensor(shapes, setup, options); }});
+    }
   }
+  if (const std::optional<AxisPlan> plan = axis_plan(shapes, setup.card)) {
+    methods.push_back({one_axis_microseconds(shapes, *plan, setup.card),
+                       [&, plan] { return one_axis(shapes, setup, *plan).noting("one_axis"); }});
+  }
+  return quickest(methods);
 }
 
 }  // namespace fourier

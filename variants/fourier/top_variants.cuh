@@ -2,11 +2,18 @@
 #pragma once
 
 #include "variants/fourier/nufft/plan.hpp"
+#include "variants/fourier/product/axis_plan.hpp"
+#include "variants/fourier/product/tiling.hpp"
 
 namespace fourier {
 
-/// The NUFFT in double. It serves any tolerance.
+/// These three work in double, and serve any tolerance.
+Launcher tensor_product(const Args& shapes, const ladder::Setup& setup, const Tiling& tiling);
 Launcher nufft_atomics(const Args& shapes, const ladder::Setup& setup);
+Launcher sorted_double(const Args& shapes, const ladder::Setup& setup);
+
+/// The NUFFT along one axis and the direct sum along the others. Its plan holds for any atoms.
+Launcher one_axis(const Args& shapes, const ladder::Setup& setup, const AxisPlan& plan);
 
 /// The steps of the ladder switch these on one by one.
 struct TensorOptions {
@@ -19,10 +26,12 @@ struct TensorOptions {
   int crowd = 0;
   /// The bins that one warp gathers. 0 picks by shape.
   int stretch = 0;
+  /// The most atoms that one block scatters at a time. 0 picks by shape.
+  int piece_size = 0;
 };
 
 /// The NUFFT in float, spreading on tensor cores. Throws Unsupported for a tolerance that
-/// it cannot serve. Atoms that turn out to need more accuracy are passed on to nufft_atomics.
+/// it cannot serve. Atoms that turn out to need more accuracy are done again in double.
 Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup, const TensorOptions& options);
 
 }  // namespace fourier

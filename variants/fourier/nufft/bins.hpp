@@ -9,6 +9,9 @@ inline constexpr int kBinSide = 8;
 /// Atoms that start in a pair of cells then stay within a tile of eight.
 inline constexpr int kTensorWidth = 7;
 
+/// The most bins that the staged sort takes in one move.
+inline constexpr int kOneMoveBins = 1024;
+
 /// A place within a bin is 3 bits of cell and 18 of fraction, for each axis.
 inline constexpr int kFractionBits = 18;
 inline constexpr int kPlaceBits = 21;
@@ -53,7 +56,8 @@ LADDER_HOST_DEVICE inline Location locate(const Phases& phases, const Index& fin
   Location location{};
   for (int axis = 0; axis < kAxes; ++axis) {
     // The library cannot check atoms in device memory. fmax gives one with a NaN phase a place.
-    const double cells = std::fmax(phases.step[axis], -0.5) * fine[axis] - kWindowLead;
+    const double cells =
+        std::fma(std::fmax(phases.step[axis], -0.5), 1.0 * fine[axis], -1.0 * kWindowLead);
     // Wrapped after rounding, so that no atom lands just outside the period.
     std::int64_t fixed = std::llrint(cells * (1 << kFractionBits));
     if (fixed < 0) fixed += std::int64_t{fine[axis]} << kFractionBits;

@@ -1,7 +1,12 @@
 // One line's FFT as two rounds of short DFTs with one exchange between them, keeping only the
 // wanted frequencies. A line of length `first` * `second` takes as many threads as the larger.
+//
+// A line that is some times longer is done in as many parts. Part p wants every so manyth
+// frequency, from the pth. Shifted to zero, those all repeat along the line, so the part can add
+// up the line's folds as it reads them, and is left with a short FFT.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -42,6 +47,25 @@ inline std::optional<Radices> split_length(int length) {
   return std::nullopt;
 }
 
+/// Every part reads the whole line, so with more parts than this cuFFT is the quicker.
+inline constexpr int kMaxParts = 12;
+
+struct LineShape {
+  Radices radices;
+  int parts;
+};
+
+/// How to transform a line of `length`, if it can be done in near the fewest parts.
+inline std::optional<LineShape> shape_line(int length) {
+  constexpr int kLongPart = 20 * kMaxRadix;
+  const auto most_parts = std::min<std::int64_t>(kMaxParts, ladder::ceil_div(length, kLongPart));
+  for (int parts = 1; parts <= most_parts; ++parts) {
+    if (length % parts != 0) continue;
+    if (const auto radices = split_length(length / parts)) return LineShape{*radices, parts};
+  }
+  return std::nullopt;
+}
+
 /// Values `stride` apart.
 template <class T>
 struct Strided {
@@ -57,15 +81,32 @@ struct LineFft {
   int kept;
   /// See make_twiddles.
   const Complex<float>* twiddles;
+  int parts = 1;
+  /// See make_shifts.
+  const Complex<float>* shifts = nullptr;
 
+  /// Of one part.
   LADDER_HOST_DEVICE int length() const { return radices.first * radices.second; }
+
+  /// The transform that gives the kept frequencies p, p + parts, ...
+  LADDER_HOST_DEVICE LineFft part(int p) const {
+    return {radices, kept_by(p), twiddles, parts, shifts + p * parts * length()};
+  }
+
+  LADDER_HOST_DEVICE int kept_by(int p) const { return (kept - p + parts - 1) / parts; }
+
+  /// Where the `index`th kept frequency is, when the parts' results lie one after another.
+  LADDER_HOST_DEVICE int place_of(int index) const {
+    const int p = index % parts, longer = kept % parts;
+    return p * (kept / parts) + (p < longer ? p : longer) + index / parts;
+  }
 
   /// The exchange is `first` rows of `second` values. An odd pitch avoids bank conflicts.
   LADDER_HOST_DEVICE int pitch() const { return radices.second | 1; }
   LADDER_HOST_DEVICE int exchange_size() const { return radices.first * pitch(); }
 
   /// Transforms the values thread, thread + second, ... into a column of the exchange.
-  template <class Line>
+  template <bool kInParts, class Line>
   LADDER_HOST_DEVICE void first_round(int thread, const Line& in,
                                       Strided<Complex<float>> exchange) const {
     if (thread >= radices.second) return;
@@ -73,11 +114,26 @@ struct LineFft {
       Complex<float> values[decltype(radix)::value];
       ladder::unrolled<decltype(radix)::value>(
           [&](auto i) { values[i.value] = in[thread + i.value * radices.second]; });
+      if constexpr (kInParts) add_folds(thread, in, values);
       ladder::small_dft(values);
       ladder::unrolled<decltype(radix)::value>([&](auto k) {
         exchange[k.value * pitch() + thread] =
             values[k.value] * twiddles[k.value * radices.second + thread];
       });
+    });
+  }
+
+  template <class Line, int kRadix>
+  LADDER_HOST_DEVICE void add_folds(int thread, const Line& in,
+                                    Complex<float> (&values)[kRadix]) const {
+    for (int start = length(); start < parts * length(); start += length()) {
+      const Complex<float> shift = shifts[start];
+      ladder::unrolled<kRadix>([&](auto i) {
+        values[i.value].add_product(in[start + thread + i.value * radices.second], shift);
+      });
+    }
+    ladder::unrolled<kRadix>([&](auto i) {
+      values[i.value] = values[i.value] * shifts[thread + i.value * radices.second];
     });
   }
 
@@ -110,6 +166,20 @@ inline std::vector<Complex<float>> make_twiddles(Radices radices) {
     }
   }
   return twiddles;
+}
+
+/// For each part and each value of the line, the factor that moves the middle one of the part's
+/// frequencies to zero.
+inline std::vector<Complex<float>> make_shifts(const LineFft& fft) {
+  std::vector<Complex<float>> shifts;
+  const int length = fft.parts * fft.length();
+  for (int p = 0; p < fft.parts; ++p) {
+    const int middle = p + fft.parts * (fft.kept_by(p) / 2) - fft.kept / 2;
+    for (int i = 0; i < length; ++i) {
+      shifts.push_back(phasor<double>(1.0 * middle * i / length).as<float>());
+    }
+  }
+  return shifts;
 }
 
 }  // namespace fourier

@@ -3,13 +3,14 @@
 #include <string>
 
 #include "ladder/graph.cuh"
+#include "variants/fourier/countable.hpp"
+#include "variants/fourier/methods.cuh"
 #include "variants/fourier/nufft/coherence.cuh"
 #include "variants/fourier/nufft/library_fft.cuh"
 #include "variants/fourier/nufft/pruned_fft.cuh"
 #include "variants/fourier/nufft/side_stream.cuh"
 #include "variants/fourier/nufft/spread.cuh"
 #include "variants/fourier/nufft/tensor_plan.hpp"
-#include "variants/fourier/top_variants.cuh"
 
 namespace fourier {
 namespace {
@@ -22,19 +23,25 @@ int choose_stretch(const Index& bins, double atoms_per_bin, std::int64_t residen
   return std::clamp<std::int64_t>((volume(bins) + stretches / 2) / stretches, 1, kLongest);
 }
 
-/// Scattering a bin is the quicker above the upper limit. Below it, a bin much fuller than the rest
-/// is still better scattered, as it would hold up the one warp that gathers it.
-int choose_crowd(double atoms_per_bin) {
-  return static_cast<int>(std::clamp(atoms_per_bin + 5 * std::sqrt(atoms_per_bin), 144.0, 288.0));
+/// Full bins are quicker scattered, and the sooner where there are too few for gathering to keep
+/// the card busy. Doing some of each costs the time of both, so the limit keeps well clear of the
+/// usual bin. A bin far above that is scattered, as it would hold up the one warp that gathers it.
+int choose_crowd(double atoms_per_bin, double bins_per_block) {
+  constexpr int kAlmostEmpty = 32;
+  if (atoms_per_bin > 90 * std::clamp(bins_per_block, 1.0, 3.0)) return kAlmostEmpty;
+  return static_cast<int>(std::max(144.0, atoms_per_bin + 5 * std::sqrt(atoms_per_bin)));
+}
+
+/// Every piece adds a whole bin's tiles to the grid, so they are as large as keeps the card busy.
+int choose_piece_size(std::int64_t atoms, std::int64_t resident_blocks) {
+  constexpr int kSmallest = 512;
+  return std::clamp<std::int64_t>(2 * atoms / resident_blocks, kSmallest, kPieceSize);
 }
 
 __global__ void probe_build() {}
 
-/// Code built for older cards has no way to wait for the kernel before, whatever it runs on.
-bool can_chain() {
-  // Graphs hold chains from 12.3.
-  return ladder::compiled_capability(probe_build) >= 90 && CUDART_VERSION >= 12030;
-}
+/// Graphs hold chains from CUDA 12.3.
+bool can_chain() { return ladder::can_chain(probe_build) && CUDART_VERSION >= 12030; }
 
 std::int64_t resident_blocks(const ladder::Card& card) {
   return kSpreadBlocksPerMultiprocessor * card.multiprocessors;
@@ -46,9 +53,14 @@ TensorOptions settled(TensorOptions options, const Args& shapes, const Plan& pla
   const Index bins = bins_of(plan.fine);
   const double atoms_per_bin =
       static_cast<double>(shapes.atoms) / static_cast<double>(volume(bins));
-  if (options.gather && options.crowd == 0) options.crowd = choose_crowd(atoms_per_bin);
+  if (options.gather && options.crowd == 0) {
+    options.crowd = choose_crowd(atoms_per_bin, 1.0 * volume(bins) / resident_blocks(card));
+  }
   if (options.stretch == 0) {
     options.stretch = choose_stretch(bins, atoms_per_bin, resident_blocks(card) * kSpreadWarps);
+  }
+  if (options.piece_size == 0) {
+    options.piece_size = choose_piece_size(shapes.atoms, resident_blocks(card));
   }
   options.pruned_fft = options.pruned_fft && PrunedFft::serves(plan, card);
   options.chained = options.chained && can_chain();
@@ -61,7 +73,7 @@ class Pipeline {
            const TensorOptions& options)
       : setup_{.card = setup.card},
         error_(tensor_error(plan)),
-        sort_(shapes, plan, setup.card, options.crowd, options.staged_sort),
+        sort_(shapes, plan, setup.card, options.crowd, options.piece_size, options.staged_sort),
         cells_(volume(plan.fine)),
         chained_(options.chained) {
     if (options.pruned_fft) {
@@ -92,7 +104,7 @@ class Pipeline {
 
     // These atoms may have Bragg peaks strong enough to show through the plan, or through float32.
     const ladder::Range range("again in double");
-    if (!exact_) exact_ = nufft_atomics(args, setup_);
+    if (!exact_) exact_ = quickest(methods_in_double(args, setup_));
     (*exact_)(args, stream);
     check(cudaStreamSynchronize(stream));
   }
@@ -136,8 +148,7 @@ class Pipeline {
 
 Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup,
                       const TensorOptions& options) {
-  if (shapes.atoms > INT32_MAX - kPieceSize)
-    throw ladder::Unsupported("it counts atoms in 32 bits");
+  require_countable(shapes.atoms, "atoms");
   const std::optional<Plan> plan = tensor_plan(shapes);
   if (!plan) throw ladder::Unsupported("float32 cannot meet this tolerance for so many atoms");
   const double cell_bytes = static_cast<double>(volume(plan->fine)) * sizeof(Complex<float>);

@@ -55,14 +55,18 @@ AxisErrors axis_errors(const Plan& plan, int axis) {
   const double edge = highest_frequency(plan.grid, plan.fine, axis);
   AxisErrors errors;
   double mean_gain = 0, mean_power = 0;
-  for (int i = 1; i <= kSamples; ++i) {
-    const double frequency = edge * i / kSamples, gain = 1 / square(transform(frequency));
+  // A short axis is sampled at its own frequencies, of which the worst is then a large share.
+  const int samples = std::clamp(plan.grid[axis] / 2, 1, kSamples);
+  for (int i = 1; i <= samples; ++i) {
+    const double frequency = edge * i / samples, gain = 1 / square(transform(frequency));
     double alias = 0;
     for (const int image : {-2, -1, 1, 2}) alias += gain * square(transform(frequency + image));
-    errors.mean_alias += alias / kSamples;
+    errors.mean_alias += alias / samples;
     errors.worst_alias = std::max(errors.worst_alias, alias);
-    mean_gain += gain / kSamples;
-    mean_power += square(transform(0.5 * (i - 0.5) / kSamples)) / kSamples;
+    mean_gain += gain / samples;
+  }
+  for (int i = 0; i < kSamples; ++i) {
+    mean_power += square(transform(0.5 * (i + 0.5) / kSamples)) / kSamples;
   }
   errors.diffuse_gain = mean_gain * mean_power;
   errors.peak_gain = mean_gain * square(transform(0)) * plan.grid[axis] / plan.fine[axis];

@@ -28,14 +28,14 @@ __global__ void __launch_bounds__(kBlock) survey_weights(Args args, Tally* tally
 }  // namespace
 
 AtomSort::AtomSort(const Args& shapes, const Plan& plan, const ladder::Card& card, int crowd,
-                   bool staged)
+                   int piece_size, bool staged)
     : atoms_(shapes.atoms),
       runs_(volume(bins_of(plan.fine))),
-      pieces_(std::min(runs_.size(), shapes.atoms / (crowd + 1)) + shapes.atoms / kPieceSize),
+      pieces_(std::min(runs_.size(), shapes.atoms / (crowd + 1)) + shapes.atoms / piece_size),
       // Without weights there is nothing to survey, and these stay.
       tally_(std::vector<Tally>{{.heaviest = 1, .squares = static_cast<double>(shapes.atoms)}}),
-      sorted_{plan,         bins_of(plan.fine), crowd,        atoms_.data(),
-              runs_.data(), pieces_.data(),     tally_.data()},
+      sorted_{plan,          bins_of(plan.fine), crowd,          piece_size,
+              atoms_.data(), runs_.data(),       pieces_.data(), tally_.data()},
       sort_(staged ? staged_sort(shapes, sorted_, card) : direct_sort(shapes, sorted_)) {}
 
 double AtomSort::bytes(const Args& shapes) {

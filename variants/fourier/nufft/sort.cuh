@@ -3,10 +3,14 @@
 
 #include <functional>
 
+#include "ladder/chain.cuh"
+#include "variants/fourier/device.cuh"
 #include "variants/fourier/nufft/bins.hpp"
-#include "variants/fourier/nufft/chain.cuh"
 
 namespace fourier {
+
+using ladder::await_previous_kernel;
+using ladder::Chain;
 
 /// The most atoms of a crowded bin that one block takes at a time.
 inline constexpr int kPieceSize = 4096;
@@ -51,6 +55,8 @@ struct Sorted {
   Index bins;
   /// A bin with more atoms than this is crowded, and is listed in `pieces` too.
   int crowd;
+  /// At most kPieceSize.
+  int piece_size;
   SortedAtom* atoms;
   /// For each bin.
   Run* runs;
@@ -76,7 +82,7 @@ struct Sorted {
   __device__ void record(int bin, Run run) const {
     runs[bin] = run;
     if (run.count <= crowd) return;
-    const int count = (run.count - 1) / kPieceSize + 1, size = (run.count - 1) / count + 1;
+    const int count = (run.count - 1) / piece_size + 1, size = (run.count - 1) / count + 1;
     Piece* const listed = pieces + atomicAdd(&tally->pieces_listed, count);
     for (int i = 0; i < count; ++i) {
       listed[i] = {{run.first + i * size, min(size, run.count - i * size)}, bin};
@@ -89,13 +95,14 @@ using Sort = std::function<void(const Args&, Chain)>;
 /// Sends each atom straight to its place. It has the least to do on chip.
 Sort direct_sort(const Args& shapes, const Sorted& sorted);
 
-/// Moves the atoms twice, but in long runs. With too many bins or too little shared memory for
-/// that, it gives the direct sort.
+/// Moves the atoms twice, or once if bins are few, but in long runs. With too many bins or too
+/// little shared memory for that, it gives the direct sort.
 Sort staged_sort(const Args& shapes, const Sorted& sorted, const ladder::Card& card);
 
 class AtomSort {
  public:
-  AtomSort(const Args& shapes, const Plan& plan, const ladder::Card& card, int crowd, bool staged);
+  AtomSort(const Args& shapes, const Plan& plan, const ladder::Card& card, int crowd,
+           int piece_size, bool staged);
 
   /// The device memory that one would take, near enough.
   static double bytes(const Args& shapes);

@@ -3,6 +3,7 @@
 
 #include "variants/fourier/nufft/sort.cuh"
 #include "variants/fourier/nufft/tile_sum.cuh"
+#include "variants/fourier/warp.cuh"
 
 namespace fourier {
 
@@ -25,9 +26,6 @@ struct Spreading {
     return reinterpret_cast<float4*>(grid.cells + grid.offset(x, y) + z * grid.plane_size());
   }
 };
-
-/// The shuffle shows the compiler that a whole warp agrees, so its loops need no divergence checks.
-__device__ inline int warp_index() { return __shfl_sync(kFullWarp, threadIdx.x / kWarpSize, 0); }
 
 __device__ inline void atomic_add(float4* to, float4 value) {
 #if __CUDA_ARCH__ >= 900

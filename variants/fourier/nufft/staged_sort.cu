@@ -1,6 +1,7 @@
 // A sort in two moves, each among few enough groups that a batch leaves in long runs: first into
 // buckets of bins, then, a block to a bucket, into bins. Bucket b holds the bins b, b + buckets,
-// ..., so that a cluster of atoms is shared among all the buckets.
+// ..., so that a cluster of atoms is shared among all the buckets. Where bins are few, each is
+// a bucket, and the first move is the whole sort.
 #include "variants/fourier/nufft/regroup.cuh"
 
 namespace fourier {
@@ -9,6 +10,7 @@ namespace {
 constexpr int kThreads = Regrouper::kThreads;
 constexpr int kBlocksPerMultiprocessor = 2;
 constexpr int kMaxBins = (Regrouper::kGroups - 1) * (Regrouper::kGroups - 1);
+static_assert(kOneMoveBins <= Regrouper::kGroups);
 
 /// Atomics on one sector of memory queue up, so each bucket gets its own.
 struct alignas(32) Bucket {
@@ -22,7 +24,7 @@ struct Staging {
   unsigned bucket_count;
   Bucket* buckets;
   SortedAtom* atoms;
-  /// Which of its bucket's bins each atom is in.
+  /// Which of its bucket's bins each atom is in. Null where a bucket is one bin.
   std::uint16_t* digits;
 };
 
@@ -97,7 +99,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
         },
         [&](int place, const Regrouper::Item& item) {
           staging.atoms[place] = item.atom;
-          staging.digits[place] = item.label.note;
+          if (staging.digits != nullptr) staging.digits[place] = item.label.note;
         });
   }
 }
@@ -139,6 +141,15 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   }
 }
 
+/// Takes the place of move_to_bins where a bucket is one bin.
+__global__ void record_buckets(Sorted sorted, Staging staging) {
+  await_previous_kernel();
+  const auto bin = static_cast<int>(thread_index());
+  if (bin >= staging.bucket_count) return;
+  sorted.record(bin, {staging.buckets[bin].first, staging.buckets[bin].count});
+  staging.buckets[bin] = {};
+}
+
 /// About as many buckets as bins in each, in whole waves of blocks. An odd number does not fall
 /// into step with the rows of bins.
 unsigned choose_bucket_count(std::int64_t bins, int resident) {
@@ -160,18 +171,26 @@ Sort staged_sort(const Args& shapes, const Sorted& sorted, const ladder::Card& c
   allow_shared(move_to_buckets);
   allow_shared(move_to_bins);
   const int resident = kBlocksPerMultiprocessor * card.multiprocessors;
-  const unsigned bucket_count = choose_bucket_count(volume(sorted.bins), resident);
+  const std::int64_t bins = volume(sorted.bins);
+  const bool one_move = bins <= kOneMoveBins;
+  const unsigned bucket_count = one_move ? bins : choose_bucket_count(bins, resident);
   const unsigned blocks = std::min<unsigned>(resident, blocks_for(shapes.atoms, Regrouper::kBatch));
 
+  const std::int64_t staged_atoms = one_move ? 0 : shapes.atoms;
   const auto buckets =
       std::make_shared<DeviceBuffer<Bucket>>(std::vector<Bucket>(Regrouper::kGroups));
-  const auto atoms = std::make_shared<DeviceBuffer<SortedAtom>>(shapes.atoms);
-  const auto digits = std::make_shared<DeviceBuffer<std::uint16_t>>(shapes.atoms);
+  const auto atoms = std::make_shared<DeviceBuffer<SortedAtom>>(staged_atoms);
+  const auto digits = std::make_shared<DeviceBuffer<std::uint16_t>>(staged_atoms);
   return [=](const Args& args, Chain chain) {
-    const Staging staging{bucket_count, buckets->data(), atoms->data(), digits->data()};
+    const Staging staging{bucket_count, buckets->data(), one_move ? sorted.atoms : atoms->data(),
+                          one_move ? nullptr : digits->data()};
     chain.launch(count_buckets, blocks, kThreads, 0, args, sorted, staging);
     chain.launch(move_to_buckets, blocks, kThreads, sizeof(Regrouper), args, sorted, staging);
-    chain.launch(move_to_bins, bucket_count, kThreads, sizeof(Regrouper), sorted, staging);
+    if (one_move) {
+      chain.launch(record_buckets, blocks_for(bins, kWarpSize), kWarpSize, 0, sorted, staging);
+    } else {
+      chain.launch(move_to_bins, bucket_count, kThreads, sizeof(Regrouper), sorted, staging);
+    }
   };
 }
 
