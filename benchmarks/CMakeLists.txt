@@ -3,3 +3,12 @@ if(LADDER_CUDA)
   ladder_add_study(ladder_calibration calibration.cu)
   ladder_warnings(ladder_calibration)
 endif()
+
+# The five problems, with the C library among their variants; see benchmarks/library.py.
+if(TARGET Ladder::kernels)
+  ladder_add_study(ladder_library library.cpp)
+  ladder_warnings(ladder_library)
+  list(TRANSFORM LADDER_PROBLEMS PREPEND ladder_ OUTPUT_VARIABLE problems)
+  target_link_libraries(ladder_library PRIVATE Ladder::kernels ${problems})
+  target_compile_definitions(ladder_library PRIVATE $<$<BOOL:${LADDER_CUDA}>:LADDER_WITH_CUDA>)
+endif()

@@ -27,3 +27,7 @@ endforeach()
 # A study that is declared wrongly, in the way that its environment asks for.
 ladder_add_study(ladder_mistaken harness/mistaken_study.cpp)
 ladder_warnings(ladder_mistaken)
+
+if(TARGET Ladder::kernels)
+  add_subdirectory(bindings)
+endif()

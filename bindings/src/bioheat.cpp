@@ -1,0 +1,108 @@
+#include <cmath>
+
+#include "description.hpp"
+#include "plan.hpp"
+#include "variants/bioheat/domain.hpp"
+#include "variants/bioheat/solvers.hpp"
+#include "variants/bioheat/tissue_rows.hpp"
+
+namespace ladder::library {
+namespace {
+
+std::vector<Field> fields(ladder_bioheat& d) {
+  return {size_field("grid", d.grid),
+          size_field("media", &d.media),
+          {"steps", &d.steps},
+          {"spacing", d.spacing},
+          {"dt", &d.dt},
+          {"blood", &d.blood}};
+}
+constexpr Form<ladder_bioheat> kForm{fields, bioheat::parameters};
+
+/// On one core, since only a body too small for more can be quicker on the CPU.
+constexpr double kSecondsPerUpdate = 3e-9;
+
+/// `structs` holds the bytes of ladder_tissues.
+Array table_of(const Array& structs) {
+  const auto* first = reinterpret_cast<const ladder_tissue*>(structs.data());
+  const std::int64_t count = structs.shape()[0];
+  std::vector<double> table;
+  for (const ladder_tissue& tissue : View<const ladder_tissue>{first, count}) {
+    table.insert(table.end(),
+                 {static_cast<double>(tissue.label), tissue.density, tissue.specific_heat,
+                  tissue.conductivity, tissue.perfusion, static_cast<double>(tissue.fixed)});
+  }
+  return Array::from(std::move(table), {count, bioheat::kColumns});
+}
+
+class BioheatPlan final : public Plan<bioheat::Args> {
+ public:
+  template <class Label>
+  BioheatPlan(ladder_place place, const ladder_bioheat& d, const Label* labels,
+              const ladder_tissue* tissues)
+      : Plan(place, kForm.read(d)) {
+    const Shape volume = {d.grid[2], d.grid[1], d.grid[0]};
+    bioheat::require_sound_grid(instance_);
+    instance_.inputs["labels"] = copy_of(labels, "labels", type_of<Label>, volume);
+    instance_.inputs["tissues"] = table_of(
+        copy_of(tissues, "tissues", type_of<std::uint8_t>, {d.media, sizeof(ladder_tissue)}));
+    bioheat::settle_body(instance_);
+
+    add_fixed(args_.labels, "labels");
+    add_fixed(args_.tissues.data, "tissues");
+    const Type real = type_of<float>;
+    add_input(args_.start, {.name = "start",
+                            .type = real,
+                            .shape = volume,
+                            .if_null = d.blood,
+                            .slot = "temperature"});
+    add_input(args_.source, {.name = "source", .type = real, .shape = volume, .if_null = 0});
+    add_input(args_.sink, {.name = "sink", .type = real, .shape = volume, .if_null = 0});
+    add_output(args_.temperature, {"temperature", real, volume});
+    add_output(
+        args_.hottest,
+        {.name = "hottest", .type = real, .shape = {1}, .alignment = sizeof(float), .if_null = 0});
+    prepare(kSecondsPerUpdate * static_cast<double>(element_count(volume)) *
+            static_cast<double>(d.steps + 1));
+  }
+
+  void run(const float* start, const float* source, const float* sink, float* temperature,
+           float* hottest, Stream stream) {
+    Plan::run({start, source, sink, temperature, hottest}, stream, [&] {
+      const std::int64_t voxels = args_.grid.size();
+      if (on_host(0)) bioheat::require_in_range(instance_, "start", {start, voxels});
+      if (on_host(1)) bioheat::require_in_range(instance_, "source", {source, voxels});
+      if (on_host(2)) bioheat::require_in_range(instance_, "sink", {sink, voxels});
+    });
+  }
+};
+
+}  // namespace
+}  // namespace ladder::library
+
+using namespace ladder::library;
+
+ladder_bioheat ladder_bioheat_defaults() { return kForm.defaults(); }
+
+ladder_status ladder_bioheat_plan(ladder_plan** plan, ladder_place place,
+                                  const ladder_bioheat* problem, const uint8_t* labels,
+                                  const ladder_tissue* tissues) {
+  return make_plan<BioheatPlan>(plan, place, problem, labels, tissues);
+}
+
+ladder_status ladder_bioheat_plan_int32(ladder_plan** plan, ladder_place place,
+                                        const ladder_bioheat* problem, const int32_t* labels,
+                                        const ladder_tissue* tissues) {
+  return make_plan<BioheatPlan>(plan, place, problem, labels, tissues);
+}
+
+double ladder_bioheat_dt(const ladder_plan* plan) {
+  const auto* typed = dynamic_cast<const BioheatPlan*>(plan);
+  return typed == nullptr ? NAN : typed->args().dt;
+}
+
+ladder_status ladder_bioheat_run(ladder_plan* plan, const float* start, const float* source,
+                                 const float* sink, float* temperature, float* hottest,
+                                 ladder_stream stream) {
+  return run_plan<BioheatPlan>(plan, start, source, sink, temperature, hottest, stream);
+}

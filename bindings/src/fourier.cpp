@@ -1,0 +1,71 @@
+#include "description.hpp"
+#include "plan.hpp"
+#include "variants/fourier/domain.hpp"
+#include "variants/fourier/solvers.hpp"
+
+namespace ladder::library {
+namespace {
+
+std::vector<Field> fields(ladder_fourier& d) {
+  return {size_field("n", &d.n),
+          size_field("grid", d.grid),
+          {"kmin", d.kmin},
+          {"kstep", d.kstep},
+          {"tolerance", &d.tolerance}};
+}
+constexpr Form<ladder_fourier> kForm{fields, fourier::parameters};
+
+/// Even the smallest transform on the CPU takes longer than a round trip to the GPU.
+constexpr double kSlowerThanTheBus = INFINITY;
+
+class FourierPlan final : public Plan<fourier::Args> {
+ public:
+  FourierPlan(ladder_place place, const ladder_fourier& d) : Plan(place, kForm.read(d)) {
+    fourier::require_valid_sizes(instance_);
+    const Type coordinate = d.double_points != 0 ? type_of<double> : type_of<float>;
+    add_input(args_.points, {"points", coordinate, {d.n, fourier::kAxes}});
+    add_input(args_.weights, {.name = "weights",
+                              .type = type_of<double>,
+                              .shape = {d.n},
+                              .planned = d.has_weights != 0});
+    add_output(args_.sums, {"sums", type_of<Complex<float>>, {d.grid[2], d.grid[1], d.grid[0]}});
+    prepare(kSlowerThanTheBus);
+  }
+
+  template <class Coordinate>
+  void run(const Coordinate* points, const double* weights, void* sums, Stream stream) {
+    if (args_.wide != std::is_same_v<Coordinate, double>) {
+      throw InputError(args_.wide ? "a plan with double_points needs ladder_fourier_run_double"
+                                  : "ladder_fourier_run_double needs a plan with double_points");
+    }
+    Plan::run({points, weights, sums}, stream, [&] {
+      fourier::Args given = args_;
+      given.points = points;
+      given.weights = weights;
+      if (on_host(0)) fourier::require_valid_points(instance_, given);
+      if (on_host(1)) fourier::require_valid_weights(instance_, given);
+    });
+  }
+};
+
+}  // namespace
+}  // namespace ladder::library
+
+using namespace ladder::library;
+
+ladder_fourier ladder_fourier_defaults() { return kForm.defaults(); }
+
+ladder_status ladder_fourier_plan(ladder_plan** plan, ladder_place place,
+                                  const ladder_fourier* problem) {
+  return make_plan<FourierPlan>(plan, place, problem);
+}
+
+ladder_status ladder_fourier_run(ladder_plan* plan, const float* points, const double* weights,
+                                 void* sums, ladder_stream stream) {
+  return run_plan<FourierPlan>(plan, points, weights, sums, stream);
+}
+
+ladder_status ladder_fourier_run_double(ladder_plan* plan, const double* points,
+                                        const double* weights, void* sums, ladder_stream stream) {
+  return run_plan<FourierPlan>(plan, points, weights, sums, stream);
+}

@@ -1,0 +1,70 @@
+#include <omp.h>
+
+#include "description.hpp"
+#include "plan.hpp"
+#include "variants/overlap_add/domain.hpp"
+#include "variants/overlap_add/solvers.hpp"
+
+namespace ladder::library {
+namespace {
+
+std::vector<Field> fields(ladder_overlap_add& d) {
+  return {size_field("A", &d.A), size_field("B", &d.B), size_field("C", &d.C),
+          size_field("E", &d.E), size_field("R", &d.R), {"hop", &d.hop},
+          {"z_step", &d.z_step}};
+}
+constexpr Form<ladder_overlap_add> kForm{fields, overlap_add::parameters};
+
+double cpu_seconds(const overlap_add::Sizes& sizes) {
+  constexpr double kSecondsPerProduct = 0.2e-9, kSecondsPerValue = 2e-9;
+  const double values = 1.0 * sizes.C * sizes.length + 1.0 * sizes.sources * sizes.D;
+  return (kSecondsPerProduct * sizes.products() + kSecondsPerValue * values) /
+         omp_get_max_threads();
+}
+
+class OverlapAddPlan final : public Plan<overlap_add::Args> {
+ public:
+  OverlapAddPlan(ladder_place place, const ladder_overlap_add& d, const void* y)
+      : Plan(place, kForm.read(d)) {
+    const auto sizes = overlap_add::Sizes::of(instance_.parameters);
+    const Type complex = type_of<overlap_add::Complex>;
+    instance_.inputs["y"] = copy_of(y, "y", complex, {d.A, d.C, d.E, d.B});
+    largest_tap_ = overlap_add::largest_tap(instance_);
+    add_fixed(args_.y, "y");
+    add_input(args_.z, {"z", complex, {d.A, d.R, d.B}});
+    add_output(args_.x, {"x", complex, {d.C, sizes.length}});
+    prepare(cpu_seconds(sizes));
+  }
+
+  void run(const void* z, void* x, Stream stream) {
+    Plan::run({z, x}, stream, [&] {
+      if (!on_host(0)) return;
+      overlap_add::require_valid_samples(args_, static_cast<const float*>(z), largest_tap_);
+    });
+  }
+
+ private:
+  double largest_tap_;
+};
+
+}  // namespace
+}  // namespace ladder::library
+
+using namespace ladder::library;
+
+ladder_overlap_add ladder_overlap_add_defaults() { return kForm.defaults(); }
+
+ladder_status ladder_overlap_add_plan(ladder_plan** plan, ladder_place place,
+                                      const ladder_overlap_add* problem, const void* y) {
+  return make_plan<OverlapAddPlan>(plan, place, problem, y);
+}
+
+int64_t ladder_overlap_add_length(const ladder_plan* plan) {
+  const auto* typed = dynamic_cast<const OverlapAddPlan*>(plan);
+  return typed == nullptr ? -1 : typed->args().length;
+}
+
+ladder_status ladder_overlap_add_run(ladder_plan* plan, const void* z, void* x,
+                                     ladder_stream stream) {
+  return run_plan<OverlapAddPlan>(plan, z, x, stream);
+}

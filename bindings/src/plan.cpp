@@ -1,0 +1,168 @@
+#include "plan.hpp"
+
+#include <algorithm>
+
+#include "core/memory.hpp"
+
+using namespace ladder;
+using namespace ladder::library;
+
+namespace {
+
+/// A run on the GPU from pageable host memory: its copies, launch and wait, and its bytes.
+constexpr double kRoundTripSeconds = 20e-6;
+constexpr double kBusBytesPerSecond = 20e9;
+
+/// A plan has one workspace, so a second run must not start while the first is being enqueued.
+class Turn {
+ public:
+  explicit Turn(std::atomic_flag& running) : running_(running) {
+    if (running.test_and_set(std::memory_order_acquire)) {
+      throw InputError("another thread is running this plan; give each thread its own");
+    }
+  }
+  ~Turn() { running_.clear(std::memory_order_release); }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+
+ private:
+  std::atomic_flag& running_;
+};
+
+}  // namespace
+
+ladder_plan::ladder_plan(ladder_place place, Parameters parameters)
+    : instance_{.parameters = std::move(parameters)}, place_(place) {
+  if (place < LADDER_HOST || place > LADDER_HOST_ON_GPU) {
+    throw InputError(std::to_string(place) + " is not a ladder_place");
+  }
+}
+
+Array ladder_plan::copy_of(const void* given, const char* name, Type type, Shape shape) const {
+  require_pointer(given, name);
+  Array copy(type, std::move(shape));
+  if (Locator()(given).kind == Location::device) {
+    const std::shared_ptr<const Device> device = open_device();
+    device->enqueue_copy(copy.data(), given, copy.bytes(), nullptr);
+    device->wait_for(nullptr);
+  } else {
+    host_memory().copy(copy.data(), given, copy.bytes());
+  }
+  return copy;
+}
+
+void ladder_plan::prepare(double cpu_seconds) {
+  if (place_ == LADDER_HOST_ON_CPU) return prepare_on_cpu();
+  if (place_ != LADDER_HOST) return prepare_on_gpu();
+  if (cpu_seconds < seconds_over_the_bus()) return prepare_on_cpu();
+  try {
+    prepare_on_gpu();
+  } catch (const NoGpu&) {
+    prepare_on_cpu();
+  } catch (const Unsupported&) {
+    prepare_on_cpu();
+  }
+}
+
+Call ladder_plan::shapes() const {
+  Call call{.parameters = instance_.parameters};
+  for (const auto& [name, array] : instance_.inputs) {
+    call.inputs[name] = {array.type(), array.size(), array.data()};
+  }
+  for (const Port& port : ports_) {
+    const ArraySpec& spec = port.spec();
+    auto& slots = port.is_output() ? call.outputs : call.inputs;
+    slots[spec.slot] = {.type = spec.type, .size = port.size(), .present = spec.planned};
+  }
+  return call;
+}
+
+double ladder_plan::seconds_over_the_bus() const {
+  double bytes = 0;
+  for (const Port& port : ports_)
+    bytes += static_cast<double>(port.size()) * port.spec().type.bytes;
+  return kRoundTripSeconds + bytes / kBusBytesPerSecond;
+}
+
+void ladder_plan::prepare_on_cpu() {
+  device_.reset();
+  make_launcher(shapes(), {});
+  summary_ = "CPU: cpu_threads";
+}
+
+void ladder_plan::prepare_on_gpu() {
+  device_ = open_device();
+  const LaunchTraits traits = make_launcher(shapes(), {.card = device_->card()});
+
+  // These become the plan's only once all fit, so that a fall back to the CPU keeps none of them.
+  std::vector<Fixed> fixed = fixed_;
+  std::vector<Port> ports = ports_;
+  for (Fixed& input : fixed) {
+    const Array& array = instance_.inputs.at(input.name);
+    input.on_device = device_->allocate(array.bytes());
+    device_->enqueue_copy(input.on_device.get(), array.data(), array.bytes(), nullptr);
+    point(input.field, input.on_device.get());
+  }
+  for (Port& port : ports) {
+    const bool may_be_dropped = port.is_output() && port.spec().if_null;
+    if (place_ != LADDER_DEVICE || may_be_dropped) port.allocate(device_.get());
+  }
+  device_->check_launches();
+  // Not for the whole device, which would fail while another thread captures a graph.
+  device_->wait_for(nullptr);
+
+  fixed_ = std::move(fixed);
+  ports_ = std::move(ports);
+  launcher_waits_ = traits.returns_when_done;
+  summary_ = device_->card().name + ": " + traits.note;
+}
+
+void ladder_plan::require_capturable(Stream stream, bool has_host_arrays) const {
+  const char* const obstacle = launcher_waits_   ? "this plan waits for its own results"
+                               : has_host_arrays ? "a run on host arrays waits for its copies"
+                               : !std::ranges::all_of(ports_, &Port::ready)
+                                   ? "this run needs a new buffer; run it once before the capture"
+                                   : nullptr;
+  if (obstacle == nullptr || !device_->captures(stream)) return;
+  throw Unsupported(std::string("the stream is being captured, but ") + obstacle);
+}
+
+void ladder_plan::run(std::initializer_list<const void*> arrays, Stream stream,
+                      FunctionRef<void()> check_host_inputs) {
+  const Turn turn(running_);
+  const Device* const device = device_.get();
+  const Visit visit(device);
+  const Locator& locate = locator_ ? *locator_ : locator_.emplace();
+  for (std::size_t i = 0; i < ports_.size(); ++i) {
+    ports_[i].accept(std::data(arrays)[i], locate, device, place_ == LADDER_DEVICE);
+  }
+  for (Port& port : ports_) {
+    for (const Port& other : ports_) port.keep_clear_of(other);
+  }
+  const bool has_host_arrays = std::ranges::any_of(ports_, &Port::on_host);
+  if (device != nullptr) require_capturable(stream, has_host_arrays);
+  check_host_inputs();
+
+  for (Port& port : ports_) port.before_launch(device, stream);
+  launch(stream);
+  if (device != nullptr) device->check_launches();
+  bool must_wait = has_host_arrays;
+  for (Port& port : ports_) {
+    port.after_launch(device, stream);
+    must_wait |= launcher_waits_ ? port.copies_back() : port.trusted_wrongly(locate);
+  }
+  if (device != nullptr && must_wait) device->wait_for(stream);
+}
+
+const char* ladder_summary(const ladder_plan* plan) {
+  return plan == nullptr ? "" : plan->summary().c_str();
+}
+
+int ladder_waits(const ladder_plan* plan) { return plan != nullptr && plan->waits() ? 1 : 0; }
+
+void ladder_destroy(ladder_plan* plan) {
+  if (plan == nullptr) return;
+  const std::shared_ptr<const Device> device = plan->device();
+  const Visit visit(device.get());
+  delete plan;
+}

@@ -1,0 +1,150 @@
+// What the five problems' plans share: choosing a processor, and the steps of a run.
+#pragma once
+
+#include <atomic>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ladder/function_ref.hpp"
+#include "ladder/kernels.h"
+#include "ladder/problem.hpp"
+#include "port.hpp"
+#include "status.hpp"
+
+/// A problem's plan declares its arrays in its constructor, and then calls prepare().
+struct ladder_plan {
+ public:
+  virtual ~ladder_plan() = default;
+  ladder_plan(const ladder_plan&) = delete;
+  ladder_plan& operator=(const ladder_plan&) = delete;
+
+  const std::string& summary() const { return summary_; }
+  bool waits() const { return place_ != LADDER_DEVICE || launcher_waits_; }
+  /// Null for a plan on the CPU.
+  const std::shared_ptr<const ladder::library::Device>& device() const { return device_; }
+
+ protected:
+  using ArraySpec = ladder::library::ArraySpec;
+
+  ladder_plan(ladder_place place, ladder::Parameters parameters);
+
+  /// A copy of an array that the plan is given, from host or device memory.
+  ladder::Array copy_of(const void* given, const char* name, ladder::Type type,
+                        ladder::Shape shape) const;
+
+  /// `field` is where the launcher's arguments point to the array. A fixed one is in `instance_`.
+  /// The others are declared in the order in which run() gets them.
+  template <class T>
+  void add_fixed(const T*& field, const char* name) {
+    fixed_.push_back({name, &field});
+  }
+  template <class T>
+  void add_input(const T*& field, ArraySpec spec) {
+    ports_.emplace_back(std::move(spec), false, &field);
+  }
+  template <class T>
+  void add_output(T*& field, ArraySpec spec) {
+    ports_.emplace_back(std::move(spec), true, &field);
+  }
+
+  /// `cpu_seconds` is a rough guess at a run of `cpu_threads`, to weigh against the bus.
+  void prepare(double cpu_seconds);
+
+  /// `check_host_inputs` throws for bad values in those inputs that are on_host().
+  void run(std::initializer_list<const void*> arrays, ladder::Stream stream,
+           ladder::FunctionRef<void()> check_host_inputs);
+  bool on_host(std::size_t array) const { return ports_[array].on_host(); }
+
+  /// The parameters and the fixed inputs.
+  ladder::Instance instance_;
+
+ private:
+  struct Fixed {
+    const char* name;
+    void* field;
+    std::shared_ptr<std::byte> on_device = {};
+  };
+
+  /// Prepares `best`, or `cpu_threads` if the setup has no card.
+  virtual ladder::LaunchTraits make_launcher(const ladder::Call& shapes,
+                                             const ladder::Setup& setup) = 0;
+  virtual void launch(ladder::Stream stream) = 0;
+
+  ladder::Call shapes() const;
+  double seconds_over_the_bus() const;
+  void prepare_on_cpu();
+  void prepare_on_gpu();
+  void require_capturable(ladder::Stream stream, bool has_host_arrays) const;
+
+  ladder_place place_;
+  std::shared_ptr<const ladder::library::Device> device_;
+  std::vector<Fixed> fixed_;
+  std::vector<ladder::library::Port> ports_;
+  /// Made by the first run, when a caller who has device pointers is sure to have loaded CUDA.
+  std::optional<ladder::library::Locator> locator_;
+  bool launcher_waits_ = false;
+  std::string summary_;
+  std::atomic_flag running_;
+};
+
+namespace ladder::library {
+
+/// For prepare(): the cores are faster than the bus at any size, as `best` knows too. Saying so
+/// here spares a caller with host arrays the start of CUDA.
+inline constexpr double kFasterThanTheBus = 0;
+
+/// `best` and `cpu_threads` are found in the namespace of `Args`.
+template <class Args>
+class Plan : public ladder_plan {
+ public:
+  static constexpr auto problem = Args::problem;
+
+  const Args& args() const { return args_; }
+
+ protected:
+  using ladder_plan::ladder_plan;
+
+  Args args_{};
+
+ private:
+  LaunchTraits make_launcher(const Call& shapes, const Setup& setup) override {
+    launcher_.reset();
+    args_ = Args::bind(shapes);
+    if constexpr (kWithCuda) {
+      if (!setup.card.name.empty()) return launcher_.emplace(best(args_, setup)).traits;
+    }
+    return launcher_.emplace(cpu_threads(args_, setup)).traits;
+  }
+
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): prepare() has made it, or thrown
+  void launch(Stream stream) override { (*launcher_)(args_, stream); }
+
+  std::optional<Launcher<Args>> launcher_;
+};
+
+template <class ProblemPlan, class Description, class... Fixed>
+ladder_status make_plan(ladder_plan** plan, ladder_place place, const Description* problem,
+                        Fixed... fixed) noexcept {
+  return guarded([&] {
+    require_pointer(plan, "plan");
+    *plan = nullptr;
+    require_pointer(problem, "problem");
+    *plan = new ProblemPlan(place, *problem, fixed...);
+  });
+}
+
+template <class ProblemPlan, class... Arguments>
+ladder_status run_plan(ladder_plan* plan, Arguments... arguments) noexcept {
+  return guarded([&] {
+    require_pointer(plan, "plan");
+    auto* const typed = dynamic_cast<ProblemPlan*>(plan);
+    if (typed == nullptr)
+      throw InputError(std::string("the plan is not for ") + ProblemPlan::problem);
+    typed->run(arguments...);
+  });
+}
+
+}  // namespace ladder::library

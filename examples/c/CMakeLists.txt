@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(find_peaks C)
+
+find_package(Ladder REQUIRED COMPONENTS kernels)
+add_executable(find_peaks find_peaks.c)
+target_link_libraries(find_peaks PRIVATE Ladder::kernels)

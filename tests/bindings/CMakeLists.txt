@@ -1,0 +1,28 @@
+# Programs that use Ladder::kernels from C and Fortran. test_library.py runs them.
+enable_language(C)
+find_package(Threads REQUIRED)
+
+add_executable(ladder_c_tests main.c jobs.c memory.c streams.c answers.c refusals.c)
+set_target_properties(ladder_c_tests PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF
+                      COMPILE_WARNING_AS_ERROR ${LADDER_WERROR})
+target_compile_definitions(ladder_c_tests PRIVATE _POSIX_C_SOURCE=200809L)
+target_compile_options(ladder_c_tests PRIVATE -Wall -Wextra -Wpedantic)
+target_link_libraries(ladder_c_tests PRIVATE Ladder::kernels Threads::Threads m)
+if(LADDER_CUDA)
+  target_sources(ladder_c_tests PRIVATE device.c)
+  target_compile_definitions(ladder_c_tests PRIVATE WITH_CUDA)
+  target_link_libraries(ladder_c_tests PRIVATE CUDA::cudart)
+  if(TARGET CUDA::cupti)
+    target_sources(ladder_c_tests PRIVATE allocations.c)
+    target_compile_definitions(ladder_c_tests PRIVATE WITH_CUPTI)
+    target_link_libraries(ladder_c_tests PRIVATE CUDA::cupti)
+  endif()
+endif()
+
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  add_executable(ladder_fortran_legacy legacy.f)
+  target_link_libraries(ladder_fortran_legacy PRIVATE Ladder::kernels)
+  add_executable(ladder_fortran_tests with_module.f90)
+  target_link_libraries(ladder_fortran_tests PRIVATE Ladder::fortran)
+endif()
