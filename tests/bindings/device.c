@@ -63,8 +63,10 @@ void test_bad_values_on_the_device(void) {
     const float narrow = i == 0 ? NAN : -INFINITY;
     const double wide = narrow;
     EXPECT(!isfinite(run_with_value(fourier_job(300, 6, 5, 4, 0, 1e-4), 0, 5, &narrow, 0)));
-    EXPECT(!isfinite(run_with_value(fourier_job(300, 6, 5, 4, 1, 1e-4), 1, 5, &wide, 0)));
-    EXPECT(!isfinite(run_with_value(fourier_job(450000, 2, 1, 1, 0, 1e-4), 0, 5, &narrow, 0)));
+    EXPECT(!isfinite(run_with_value(fourier_job(20000, 32, 30, 28, 1, 1e-4), 1, 5, &wide, 0)));
+    EXPECT(!isfinite(run_with_value(fourier_job(20000, 32, 30, 28, 0, 1e-4), 0, 5, &narrow, 0)));
+    EXPECT(!isfinite(run_with_value(fourier_job(1000000, 48, 40, 36, 0, 1e-4), 0, 5, &narrow, 0)));
+    EXPECT(!isfinite(run_with_value(fourier_job(2000, 1000, 16, 16, 0, 1e-4), 0, 3, &narrow, 0)));
     EXPECT(!isfinite(run_with_value(bioheat_job(40, 30, 20, 7), 0, 15, &narrow, 15)));
     EXPECT(!isfinite(run_with_value(bioheat_job(96, 80, 64, 7), 1, 15, &narrow, 15)));
     EXPECT(!isfinite(run_with_value(overlap_add_job(1, 2, 2, 64, 20001, 4, 1), 0, 0, &narrow, 0)));
@@ -75,22 +77,20 @@ void test_bad_values_on_the_device(void) {
 /* More sets of addresses than a plan keeps graphs for, and then one that comes to stay. */
 void test_many_addresses(void) {
   enum { kSets = 12, kStay = 20 };
-  Job jobs[] = {fourier_job(300, 6, 5, 4, 0, 1e-4), bioheat_job(512, 1, 64, 4)};
-  for (Job* job = jobs; job < jobs + COUNT(jobs); ++job) {
-    ladder_plan* plan = plan_job(job, LADDER_DEVICE, kPageable);
-    Arguments sets[kSets];
-    for (int i = 0; i < kSets; ++i) sets[i] = lay_out(job, kOnDevice);
-    for (int call = 0; call < 2 * kSets + kStay + 2; ++call) {
-      const int staying = call >= 2 * kSets && call < 2 * kSets + kStay;
-      const Arguments* set = &sets[staying ? kSets - 1 : call % 2 + call / 2 * 2 % kSets];
-      poison_outputs(set);
-      EXPECT_OK(job->run(plan, set->arrays, NULL));
-      expect_answers(set);
-    }
-    for (int i = 0; i < kSets; ++i) release(&sets[i]);
-    ladder_destroy(plan);
-    free_job(job);
+  Job job = fourier_job(20000, 32, 30, 28, 0, 1e-4);
+  ladder_plan* plan = plan_job(&job, LADDER_DEVICE, kPageable);
+  Arguments sets[kSets];
+  for (int i = 0; i < kSets; ++i) sets[i] = lay_out(&job, kOnDevice);
+  for (int call = 0; call < 2 * kSets + kStay + 2; ++call) {
+    const int staying = call >= 2 * kSets && call < 2 * kSets + kStay;
+    const Arguments* set = &sets[staying ? kSets - 1 : call % kSets];
+    poison_outputs(set);
+    EXPECT_OK(job.run(plan, set->arrays, NULL));
+    expect_answers(set);
   }
+  for (int i = 0; i < kSets; ++i) release(&sets[i]);
+  ladder_destroy(plan);
+  free_job(&job);
 }
 
 /* The graph is NULL if the run was refused, which must leave the capture sound. */

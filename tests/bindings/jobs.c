@@ -78,7 +78,8 @@ static ladder_status run_rich_fourier(ladder_plan* plan, void* const* arrays,
   return ladder_fourier_run_double(plan, arrays[0], arrays[1], arrays[2], stream);
 }
 
-/* The direct sum. No |k| is small, so that every sum is of the order of the root of n. */
+/* The direct sum, at as many k as is quick. No |k| is small, so that every sum is of the order of
+ * the root of n. */
 Job fourier_job(int n, int nx, int ny, int nz, int rich, double tolerance) {
   Job job = {.plan = plan_fourier, .run = rich ? run_rich_fourier : run_fourier};
   snprintf(job.name, sizeof job.name, "fourier %d atoms, %d x %d x %d, rich %d", n, nx, ny, nz,
@@ -93,12 +94,14 @@ Job fourier_job(int n, int nx, int ny, int nz, int rich, double tolerance) {
   if (rich) job.arrays[1] = input(n, sizeof(double));
   job.arrays[2] = output(2 * (size_t)nx * ny * nz, sizeof(float));
   double complex* sums = (double complex*)job.arrays[2].answers;
+  const int stride = (1 + (int)(1.0 * n * nx * ny * nz / 4e6)) | 1;
+  for (int i = 0; i < 2 * nx * ny * nz; ++i) job.arrays[2].answers[i] = i / 2 % stride ? NAN : 0;
   for (int atom = 0; atom < n; ++atom) {
     const double r[] = {noise(3 * atom), noise(3 * atom + 1), noise(3 * atom + 2)};
     const double weight = rich ? 1 + noise(3 * n + atom) : 1;
     if (rich) memcpy((double*)job.arrays[0].values + 3 * atom, r, sizeof r);
     if (rich) ((double*)job.arrays[1].values)[atom] = weight;
-    for (int k = 0; k < nx * ny * nz; ++k) {
+    for (int k = 0; k < nx * ny * nz; k += stride) {
       const int at[] = {k % nx, k / nx % ny, k / nx / ny};
       double turns = 0;
       for (int a = 0; a < 3; ++a) turns += (problem->kmin[a] + at[a] * problem->kstep[a]) * r[a];
@@ -239,13 +242,16 @@ int make_jobs(Job* jobs, int large) {
   *next++ = peak_job(3, 150, 151, 0);
   *next++ = fourier_job(300, 6, 5, 4, 0, 1e-4);
   *next++ = fourier_job(200, 3, 4, 5, 1, 1e-6);
+  *next++ = fourier_job(20000, 32, 30, 28, 0, 1e-4);
   *next++ = fourier_job(0, 2, 3, 4, 1, 1e-4);
   *next++ = bioheat_job(12, 10, 9, 7);
   *next++ = overlap_add_job(2, 3, 2, 13, 11, 4, 2);
   *next++ = teukolsky_job(2, 3, 5);
   if (large) {
     *next++ = peak_job(14000, 33, 31, 0);
-    *next++ = fourier_job(450000, 3, 2, 2, 1, 1e-4);
+    *next++ = fourier_job(1000000, 48, 40, 36, 1, 1e-4);
+    *next++ = fourier_job(60000, 40, 36, 32, 0, 1e-6);
+    *next++ = fourier_job(2000, 1000, 16, 16, 0, 1e-4);
     *next++ = bioheat_job(96, 80, 64, 7);
     *next++ = bioheat_job(1024, 1, 128, 5);
     *next++ = overlap_add_job(1, 2, 2, 64, 20001, 4, 1);

@@ -14,7 +14,7 @@ typedef struct {
   size_t unit;
   /* An input's values; NULL for an output, or for an input that is left out. */
   void* values;
-  /* An output's. */
+  /* An output's. NaN stands for any finite number. */
   double* answers;
 } Array;
 

@@ -92,7 +92,7 @@ ladder_status ladder_fourier_plan(ladder_plan** plan, ladder_place place,
                                   const ladder_fourier* problem);
 
 /* points [n, 3]; weights [n], or NULL without has_weights; sums complex float [grid z, y, x].
- * A run may wait for the stream, because it checks its own accuracy. */
+ * A run may wait for the stream, to check its own accuracy: see ladder_waits. */
 ladder_status ladder_fourier_run(ladder_plan* plan, const float* points, const double* weights,
                                  void* sums, ladder_stream stream);
 ladder_status ladder_fourier_run_double(ladder_plan* plan, const double* points,
