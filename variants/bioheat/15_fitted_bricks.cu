@@ -6,6 +6,7 @@
 
 #include <cfloat>
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/bioheat/device_run.cuh"
 #include "variants/bioheat/letters.cuh"
 #include "variants/bioheat/top_variants.cuh"
@@ -361,8 +362,7 @@ Launcher fitted_bricks(const Args& shapes, const ladder::Setup& setup, const Bri
   const auto kernel = plan.stacks_each == 1   ? step_fitted<1>
                       : plan.stacks_each == 2 ? step_fitted<2>
                                               : step_fitted<BrickShape::kMostStacksEach>;
-  ladder::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                     setup.card.shared_bytes_per_block));
+  ladder::allow_shared_bytes(kernel, setup.card.shared_bytes_per_block);
   const Model model(shapes, plan.order);
   return [kernel, plan, layout = Layout::packed(shapes.grid, plan.order), weights = model.weights,
           run = DeviceRun::packed(shapes, setup), media = upload_media(model),

@@ -1,18 +1,18 @@
 // Covers a volume with boxes, numbered along one axis, since only a grid's x is long enough.
 #pragma once
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/bioheat/bioheat.hpp"
 
 namespace bioheat {
+
+using ladder::resident_blocks;
+using ladder::thread_index;
 
 /// For kernels that number their threads along one line.
 inline constexpr int kFlatBlock = 256;
 /// Enough to fill a card, yet few enough that their atomics on `hottest` cost nothing.
 inline constexpr unsigned kMostReportingBlocks = 1024;
-
-__device__ inline std::int64_t thread_index() {
-  return std::int64_t{blockIdx.x} * kFlatBlock + threadIdx.x;
-}
 
 __device__ inline int3 position_of(std::int64_t index, const Grid& grid) {
   const std::int64_t row = index / grid.pitch;
@@ -44,15 +44,6 @@ struct Tiling {
   unsigned along_y;
   unsigned count;
 };
-
-/// The blocks of `kernel` that the card can hold at once.
-template <class Kernel>
-unsigned resident_blocks(Kernel kernel, dim3 block, const ladder::Card& card) {
-  int each = 0;
-  ladder::check(
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block.x * block.y * block.z, 0));
-  return each * card.multiprocessors;
-}
 
 /// Launches blocks that all run at once, and so may wait for one another.
 template <class... Arguments>

@@ -1,6 +1,7 @@
 // Small things that the GPU variants share.
 #pragma once
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/fourier/fourier.hpp"
 
 namespace fourier {
@@ -10,12 +11,9 @@ using ladder::check;
 using ladder::DeviceBuffer;
 using ladder::kFullWarp;
 using ladder::kWarpSize;
+using ladder::thread_index;
 
 inline constexpr int kBlock = 256;
-
-__device__ inline std::int64_t thread_index() {
-  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-}
 
 template <class T>
 void clear(const DeviceBuffer<T>& buffer, Stream stream) {

@@ -3,6 +3,7 @@
 // memory, and loops over the tiles. Watch: L2 throughput on `wide`.
 #include <cuda_pipeline.h>
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/overlap_add/fft/spectra.cuh"
 #include "variants/overlap_add/top_variants.cuh"
 
@@ -103,8 +104,7 @@ Launcher resident_filters(const Args& shapes, const ladder::Card& card) {
     throw ladder::Unsupported("it needs " + std::to_string(sizeof(Shared)) +
                               " bytes of shared memory for a block");
   }
-  check(cudaFuncSetAttribute(multiply_tiles, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             sizeof(Shared)));
+  ladder::allow_shared_bytes(multiply_tiles, sizeof(Shared));
   const Segments segments(shapes);
   const Grid grid(shapes);
   const std::int64_t pieces = std::max(1U, card.multiprocessors / grid.groups);

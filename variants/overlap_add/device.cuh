@@ -1,7 +1,7 @@
 // Small helpers of the GPU variants.
 #pragma once
 
-#include "ladder/cuda.cuh"
+#include "ladder/kernel_tools.cuh"
 #include "variants/overlap_add/overlap_add.hpp"
 
 namespace overlap_add {
@@ -10,12 +10,10 @@ using ladder::blocks_for;
 using ladder::check;
 using ladder::DeviceBuffer;
 using ladder::kWarpSize;
+using ladder::sum_lanes;
+using ladder::thread_index;
 
 inline constexpr int kBlock = 256;
-
-__device__ inline std::int64_t thread_index() {
-  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-}
 
 /// Which of the indices from `start` on lie in [low, high), by one 32-bit comparison each.
 struct Window {
@@ -34,16 +32,6 @@ struct Window {
 /// For the variants that add into x.
 inline void clear_output(const Args& args, Stream stream) {
   check(cudaMemsetAsync(args.x, 0, args.C * args.length * sizeof(Complex), stream));
-}
-
-/// Adds up `value` over the lanes of a warp that are a multiple of kApart apart.
-template <int kApart>
-__device__ Complex sum_lanes(Complex value) {
-  for (int distance = kApart; distance < kWarpSize; distance *= 2) {
-    value += {__shfl_xor_sync(ladder::kFullWarp, value.re, distance),
-              __shfl_xor_sync(ladder::kFullWarp, value.im, distance)};
-  }
-  return value;
 }
 
 }  // namespace overlap_add

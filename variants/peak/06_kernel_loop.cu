@@ -12,11 +12,8 @@ __global__ void search_in_loop(Args args, Candidate* found) {
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  int resident = 0;
-  ladder::check(
-      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, search_in_loop, kSearchBlock, 0));
-  const auto blocks = static_cast<unsigned>(
-      std::clamp<std::int64_t>(shapes.count, 1, resident * setup.card.multiprocessors));
+  const unsigned resident = ladder::resident_blocks(search_in_loop, kSearchBlock, setup.card);
+  const auto blocks = static_cast<unsigned>(std::clamp<std::int64_t>(shapes.count, 1, resident));
   return search_then_fit(shapes, [blocks](const Args& args, Candidate* found, Stream stream) {
     search_in_loop<<<blocks, kSearchBlock, 0, stream>>>(args, found);
   });

@@ -16,9 +16,7 @@ const AddVariant variant({.name = "best", .parent = "cub", .change = "picks by s
 Launcher best(const Args& shapes, const ladder::Setup& setup) {
   // The cores search the planes in less time than the bus would take to carry them.
   if (setup.host_to_host) {
-    Launcher on_cpu = cpu_threads(shapes, setup).noting("cpu_threads, on the CPU");
-    on_cpu.traits.place = ladder::Place::cpu;
-    return on_cpu;
+    return cpu_threads(shapes, setup).on_cpu().noting("cpu_threads, on the CPU");
   }
   if (shapes.given) return fit_given();
 

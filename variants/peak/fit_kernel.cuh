@@ -1,9 +1,12 @@
 // The fit as a kernel of its own, for the variants that do not fuse it into their search.
 #pragma once
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/peak/peak.hpp"
 
 namespace peak {
+
+using ladder::thread_index;
 
 /// Fits the maxima that `index` gives. Every variant does this when there is nothing to search.
 Launcher fit_given();
@@ -22,11 +25,6 @@ Launcher search_then_fit(const Args& shapes, Search search, int per_plane = 1) {
         search(args, candidates.data(), stream);
         fit_candidates(args, candidates.data(), per_plane, stream);
       };
-}
-
-/// This thread's number in the grid.
-__device__ inline std::int64_t thread_index() {
-  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }
 
 }  // namespace peak

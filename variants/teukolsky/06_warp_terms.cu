@@ -15,11 +15,7 @@ __global__ void lane_per_term(RowCall row, const double* grid, Value* out) {
   const int term = threadIdx.x % kLanes;
   const bool inside = i < row.count;  // Lanes past the end stay for the shuffles.
   const double r = grid[row.first + (inside ? i : 0)];
-  Value sum = one_term(row, step, r, term);
-  for (int distance = kLanes / 2; distance > 0; distance /= 2) {
-    sum += Value{__shfl_xor_sync(ladder::kFullWarp, sum.re, distance),
-                 __shfl_xor_sync(ladder::kFullWarp, sum.im, distance)};
-  }
+  const Value sum = ladder::sum_lanes<1, kLanes>(one_term(row, step, r, term));
   if (inside && term == 0) out[i] = field_factor(row.constants, r, row.th) * sum;
 }
 

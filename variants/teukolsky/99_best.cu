@@ -15,9 +15,7 @@ Launcher best(const Args& shapes, const ladder::Setup& setup) {
   // A small call is done on the CPU before a launch would be. In a large one a point is 16 bytes
   // for ten operations, which the cores make faster than the bus could bring them.
   if (setup.host_to_host) {
-    Launcher on_cpu = cpu_threads(shapes, setup).noting("cpu_threads, on the CPU");
-    on_cpu.traits.place = ladder::Place::cpu;
-    return on_cpu;
+    return cpu_threads(shapes, setup).on_cpu().noting("cpu_threads, on the CPU");
   }
   // While the card has a thread for every point, tables would only add a launch.
   const std::int64_t blocks = shapes.steps * ladder::ceil_div(shapes.points_per_step(), kBlock);

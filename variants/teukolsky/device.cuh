@@ -1,15 +1,14 @@
 // What the kernels share.
 #pragma once
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/teukolsky/factors.hpp"
 
 namespace teukolsky {
 
-inline constexpr int kBlock = 256;
+using ladder::thread_index;
 
-__device__ inline std::int64_t thread_index() {
-  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-}
+inline constexpr int kBlock = 256;
 
 /// One thread computes the step for its block. Every thread must call this, once.
 template <class T>

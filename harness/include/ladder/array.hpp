@@ -62,7 +62,8 @@ class Array {
 
   /// An array on memory that someone else allocated. `data` may own it, or only point to it.
   static Array over(Type type, Shape shape, std::shared_ptr<std::byte> data) {
-    return Array(type, element_count(shape), std::move(data)).reshaped(std::move(shape));
+    const Array flat(type, element_count(shape), std::move(data));
+    return flat.reshaped(std::move(shape));
   }
 
   Type type() const { return type_; }

@@ -114,6 +114,13 @@ class Launcher {
     return noted;
   }
 
+  /// For a GPU variant that hands a shape to the cores: the views then point to host memory.
+  Launcher on_cpu() const {
+    Launcher moved = *this;
+    moved.traits.place = Place::cpu;
+    return moved;
+  }
+
   LaunchTraits traits;
 
  private:

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/bioheat/fused/kernel.cuh"
 #include "variants/bioheat/top_variants.cuh"
 
@@ -120,9 +121,8 @@ class Passes {
         codes_(upload_codes(shapes, layout_)),
         media_(upload_media(model)) {
     for (int depth = 1; depth <= depth_; ++depth) {
-      ladder::check(cudaFuncSetAttribute(kernel(depth, based_).function,
-                                         cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                         kernel(depth, based_).shared_bytes));
+      ladder::allow_shared_bytes(kernel(depth, based_).function,
+                                 kernel(depth, based_).shared_bytes);
     }
     const auto upload = [&](const std::vector<Piece>& columns) {
       if (columns.empty()) return ladder::DeviceBuffer<Piece>();

@@ -1,5 +1,6 @@
 #include <cuda_pipeline_primitives.h>
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/fourier/nufft/bins.hpp"
 #include "variants/fourier/nufft/pruned_fft.cuh"
 
@@ -131,8 +132,7 @@ AxisFft::AxisFft(const Plan& plan, int axis, double gain, const ladder::Card& ca
   shifts_ = DeviceBuffer<Complex<float>>(make_shifts(line_));
   line_.shifts = shifts_.data();
   for (const auto kernel : {transform_lines<false, false>, transform_lines<false, true>}) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(room_for_exchanges(card))));
+    ladder::allow_shared_bytes(kernel, room_for_exchanges(card));
   }
 }
 

@@ -2,6 +2,7 @@
 // buckets of bins, then, a block to a bucket, into bins. Bucket b holds the bins b, b + buckets,
 // ..., so that a cluster of atoms is shared among all the buckets. Where bins are few, each is
 // a bucket, and the first move is the whole sort.
+#include "ladder/kernel_tools.cuh"
 #include "variants/fourier/nufft/regroup.cuh"
 
 namespace fourier {
@@ -165,8 +166,7 @@ Sort staged_sort(const Args& shapes, const Sorted& sorted, const ladder::Card& c
     return direct_sort(shapes, sorted);
   }
   const auto allow_shared = [](auto kernel) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               sizeof(Regrouper)));
+    ladder::allow_shared_bytes(kernel, sizeof(Regrouper));
   };
   allow_shared(move_to_buckets);
   allow_shared(move_to_bins);

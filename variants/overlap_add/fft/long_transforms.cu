@@ -1,6 +1,7 @@
 #include <tuple>
 #include <utility>
 
+#include "ladder/kernel_tools.cuh"
 #include "variants/overlap_add/fft/long_transforms.cuh"
 #include "variants/overlap_add/fft/points.cuh"
 
@@ -138,9 +139,8 @@ LongTransforms::LongTransforms(const LongPlan& plan, const ladder::Card& card) :
   std::tie(forward_, inverse_) =
       kernels_for(plan.points, std::make_index_sequence<kLongPoints.size()>{});
   // The card's limit rather than this plan's need, as other plans use the same kernels.
-  constexpr auto kLimit = cudaFuncAttributeMaxDynamicSharedMemorySize;
-  check(cudaFuncSetAttribute(forward_, kLimit, card.shared_bytes_per_block));
-  check(cudaFuncSetAttribute(inverse_, kLimit, card.shared_bytes_per_block));
+  ladder::allow_shared_bytes(forward_, card.shared_bytes_per_block);
+  ladder::allow_shared_bytes(inverse_, card.shared_bytes_per_block);
 }
 
 void LongTransforms::forward(const Args& args, const Segments& segments, Stretch stretch,
