@@ -14,6 +14,8 @@ namespace ladder {
 namespace {
 
 constexpr int kRounds = 16;
+/// For a launch that takes longer than a turn should.
+constexpr int kLongRounds = 10;
 
 constexpr double kWarmUpMicroseconds = 10'000;
 constexpr double kTurnMicroseconds = 3'000;
@@ -42,7 +44,8 @@ Progress warm_up(const Series& series) {
   }
   if (fastest >= kSlowMicroseconds) return {};
   const double fitting = std::clamp<double>(kTurnMicroseconds / cheapest, 1, kMostSamplesPerTurn);
-  return {.samples_per_turn = static_cast<int>(fitting), .rounds = kRounds};
+  return {.samples_per_turn = static_cast<int>(fitting),
+          .rounds = fastest > kTurnMicroseconds ? kLongRounds : kRounds};
 }
 
 /// Google Benchmark's own reporters print, and its exit status says nothing; we only collect.

@@ -103,11 +103,11 @@ Timing with_spread_of(Timing single, const Timing& repeated) {
 }
 
 Speedup paired_speedup(const Timing& baseline, const Timing& other) {
-  if (baseline.rounds.size() != other.rounds.size() || other.rounds.size() == 1) {
-    return unpaired_speedup(baseline, other);
-  }
-  std::vector<double> ratios(baseline.rounds.size());
-  std::ranges::transform(baseline.rounds, other.rounds, ratios.begin(), std::divides{});
+  const std::size_t pairs = std::min(baseline.rounds.size(), other.rounds.size());
+  const bool all_pair = baseline.rounds.size() == other.rounds.size() && pairs > 1;
+  if (!all_pair && pairs < kLeastToResample) return unpaired_speedup(baseline, other);
+  std::vector<double> ratios(pairs);
+  for (std::size_t i = 0; i < pairs; ++i) ratios[i] = baseline.rounds[i] / other.rounds[i];
   const double shorter = std::min(baseline.median, other.median);
   return judged(baseline, other, bounds_around(baseline.median / other.median, ratios, shorter));
 }

@@ -57,9 +57,9 @@ void Trial::run() {
     if (job_.task == Task::time || job_.task == Task::survey) time_on_wall(random);
     if (job_.task == Task::time) {
       time_from_host(random);
-      time_on_device(random);
+      time_on_device(random, false);
     }
-    if (job_.task != Task::sanitize) check_on_changed_inputs();
+    if (job_.task != Task::sanitize) check_on_changed_inputs(random);
   }
   for (Contestant* contestant : active()) {
     if (job_.task == Task::check || job_.task == Task::pace) take_pace(*contestant);
@@ -154,12 +154,15 @@ void Trial::compute_answers() {
   channel_.leave();
 }
 
-void Trial::check_on_changed_inputs() {
+void Trial::check_on_changed_inputs(Random& random) {
   if (active().empty()) return;
   channel_.stage("checking again");
   stage_.perturb();
   compute_answers();
-  for (Contestant* contestant : active()) check(*contestant, "on changed inputs, ");
+  for (Contestant* contestant : active()) {
+    if (!traced_once(*contestant)) check(*contestant, "on changed inputs, ");
+  }
+  if (job_.task == Task::time) time_on_device(random, true);
 }
 
 void Trial::time_a_few(Contestant& contestant, int launches) {

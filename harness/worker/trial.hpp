@@ -40,7 +40,7 @@ class Trial {
   void prepare(Contestant& contestant);
   void check(Contestant& contestant, const char* context);
   void compute_answers();
-  void check_on_changed_inputs();
+  void check_on_changed_inputs(Random& random);
   void time_a_few(Contestant& contestant, int launches);
   void take_pace(Contestant& contestant);
   /// Checks a newly prepared entry, and retires those that cannot win, which frees their memory.
@@ -50,7 +50,10 @@ class Trial {
   Series series(Contestant& contestant, const char* clock, Sampler sampler);
   void time_on_wall(Random& random);
   void time_from_host(Random& random);
-  void time_on_device(Random& random);
+  /// It is so slow that one launch serves as both its device sample and its last check.
+  bool traced_once(const Contestant& contestant) const;
+  /// Times either the entries that are traced once, or the others.
+  void time_on_device(Random& random, bool once);
   void profile(const Contestant& contestant);
   std::vector<Contestant*> active();
 
@@ -61,6 +64,7 @@ class Trial {
   Cache cache_;
   Stage stage_;
   std::vector<Contestant> contestants_;
+  std::unique_ptr<DeviceTimer> timer_;
 };
 
 }  // namespace ladder

@@ -114,30 +114,36 @@ void Trial::time_from_host(Random& random) {
   for (std::size_t i = 0; i < timed.size(); ++i) timed[i]->row.total_us = timings[i];
 }
 
-void Trial::time_on_device(Random& random) {
+bool Trial::traced_once(const Contestant& contestant) const {
+  const Row& row = contestant.row;
+  return job_.task == Task::time && contestant.runner->gpu != nullptr && row.clock != "device" &&
+         row.wall_us.value().median >= kVerySlowMicroseconds;
+}
+
+void Trial::time_on_device(Random& random, bool once) {
   std::vector<Contestant*> timed = active();
-  std::erase_if(timed, [](const Contestant* c) { return c->runner->gpu == nullptr; });
+  std::erase_if(timed, [&](const Contestant* c) {
+    return c->runner->gpu == nullptr || traced_once(*c) != once;
+  });
   if (timed.empty()) return;
   channel_.stage("timing, device clock");
-  const std::unique_ptr<DeviceTimer> timer = gpu_.get().start_device_timer();
+  if (!timer_) timer_ = gpu_.get().start_device_timer();
   std::vector<Series> all;
   all.reserve(timed.size());
   for (Contestant* c : timed) {
-    all.push_back(series(*c, "device", [this, c, &timer](int n) {
-      return time_device(*c->runner, cache_, n, *timer, c->row.kernels);
+    all.push_back(series(*c, "device", [this, c](int n) {
+      return time_device(*c->runner, cache_, n, *timer_, c->row.kernels);
     }));
-    if (c->fastest_us >= kVerySlowMicroseconds && c->row.clock != "device") {
-      all.back().single_launches = 1;
-    }
+    if (once) all.back().single_launches = 1;
   }
   const std::vector<std::optional<Timing>> timings = run_rounds(all, random);
   for (std::size_t i = 0; i < timed.size(); ++i) {
     Row& row = timed[i]->row;
     row.device_us = timings[i];
-    if (row.device_us && row.device_us->samples == 1) {
+    if (once && row.device_us) {
       row.device_us = with_spread_of(*row.device_us, row.wall_us.value());
     }
-    row.device_timer = timer->name();
+    row.device_timer = timer_->name();
     if (row.device_timer == "events") continue;
     row.launches = 0;
     for (const Activity& activity : row.kernels) {

@@ -86,6 +86,15 @@ TEST(Statistics, RoundsThatDoNotPairUseBothIntervals) {
   EXPECT_DOUBLE_EQ(speedup.high, slow.high / steady(10).low);
 }
 
+TEST(Statistics, TenRoundsPairWithTheFirstTenOfSixteen) {
+  std::vector<double> drifting(16), halved(10);
+  for (int i = 0; i < 16; ++i) drifting[i] = 100 + 10 * (i % 2);
+  for (int i = 0; i < 10; ++i) halved[i] = drifting[i] / 2;
+  const Speedup speedup = paired_speedup(summarise(drifting, 16), summarise(halved, 10));
+  EXPECT_NEAR(speedup.low, 2, 0.001);
+  EXPECT_NEAR(speedup.high, 2, 0.001);
+}
+
 TEST(Statistics, ASequenceAddsTheRoundsThatBothHave) {
   const Timing sum = in_sequence(summarise({990, 1000, 1010}, 3), steady(10));
   EXPECT_EQ(sum.rounds, (std::vector<double>{1000, 1010, 1020}));

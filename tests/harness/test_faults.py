@@ -99,3 +99,13 @@ def test_gpu_rows_record_what_ran(planted):
     assert [part["name"] for part in own_copies["kernels"]] == ["upload", "download"]
     assert own_copies["total_us"] == own_copies["wall_us"]
     assert greedy["status"] == "skipped" and "out of device memory" in greedy["reason"]
+
+
+@pytest.mark.gpu
+def test_a_very_slow_row_has_every_clock_and_is_still_checked_on_changed_inputs(planted):
+    rows = planted.rows("weigh", "--quick", "--variant", "gpu_slow*", status=1)
+    slow = rows["weigh/gpu_slow/small"]
+    assert [slow[clock]["samples"] for clock in ("wall_us", "total_us", "device_us")] == [3, 3, 1]
+    assert slow["total_us"]["median"] > slow["wall_us"]["median"] >= 260_000
+    assert slow["launches"] == 1
+    assert rows["weigh/gpu_slow_cache/small"]["status"] == "wrong"

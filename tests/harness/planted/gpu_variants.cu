@@ -1,4 +1,7 @@
 // Honest and faulty GPU variants. Each fault has a name that starts with "gpu_bad_".
+#include <chrono>
+#include <thread>
+
 #include "ladder/graph.cuh"
 #include "weigh.hpp"
 
@@ -85,7 +88,19 @@ Launcher prepare_greedy(const Args&, const Setup& setup) {
   return [memory = DeviceBuffer<char>(2 * setup.card.memory_bytes)](const Args&, Stream) {};
 }
 
+/// Slow enough to be traced only once.
+template <bool kCaches>
+Launcher prepare_dawdling(const Args& shapes, const Setup& setup) {
+  const Launcher inner = kCaches ? prepare_cache(shapes, setup) : Launcher(launch<kNone>);
+  return [inner](const Args& args, Stream stream) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(260));
+    inner(args, stream);
+  };
+}
+
 const AddVariant variants[] = {
+    {{"gpu_slow"}, prepare_dawdling<false>},
+    {{"gpu_slow_cache"}, prepare_dawdling<true>},
     {{"gpu_honest"}, launch<kNone>},
     {{"gpu_waiting"}, prepare_claiming_done<true>},
     {{"gpu_graph"}, prepare_graph},
