@@ -29,7 +29,6 @@ SHAPES = [
     ("teukolsky", "steps=301 nth=19 nr=333 grid=333"),
 ]
 MOST_SHARE, MOST_EXTRA_US, MOST_CSOURCE_US = 0.05, 1.0, 4.0
-VARIANTS = ["best", "cpu_threads", "library*"]
 CSOURCE_RADII = 240
 
 # By heading, the variant and its clock.
@@ -48,14 +47,17 @@ Figures = dict[str, Any]
 
 def time_shape(program: Path, file: Path, problem: str, settings: str) -> Figures:
     options = [word for setting in settings.split() for word in ("--set", setting)]
-    variants = VARIANTS + ["csource"] * (problem == "teukolsky")
-    options += [word for variant in variants for word in ("--variant", variant)]
+    wanted = {"csource", *(variant for variant, _ in COLUMNS.values())}
+    listing = json.loads(call(program, "list", problem, "--json").stdout)
+    for variant in listing["problems"][0]["variants"]:  # Without nvcc, some are not built.
+        if variant["name"] in wanted:
+            options += ["--variant", variant["name"]]
     call(program, "run", problem, "--case", "custom", *options, "--out", file)
     rows = {row["variant"]: row for row in report_rows(program, [file]) if row["status"] == "ok"}
     shape: Figures = {"shape": f"{problem} {settings}"}
-    for heading, (variant, clock) in COLUMNS.items():
-        if variant in rows:
-            shape[heading] = float(rows[variant][clock])
+    for heading, (name, clock) in COLUMNS.items():
+        if name in rows:
+            shape[heading] = float(rows[name][clock])
     if "csource" in rows:
         calls = float(rows["csource"]["work"]) / CSOURCE_RADII
         shape["csource_us"] = float(rows["csource"]["wall_us"]) / calls
