@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -12,6 +13,9 @@ import pytest
 
 INTERRUPTS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 INPUTS = ["--in", "x=x.npy", "--in", "gain=gain.npy", "--in", "tally=tally.npy"]
+large = pytest.mark.skipif(
+    "LADDER_LARGE_TESTS" not in os.environ, reason="set LADDER_LARGE_TESTS=1; it takes 9 GB"
+)
 SOLVE = ["solve", "weigh", *INPUTS, "--out", "ends=ends.npy"]
 
 
@@ -168,7 +172,7 @@ def test_a_full_disk_in_every_format(ladder, tmp_path, problem, case, inputs, ou
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
     mount = "mount -t tmpfs -o size=16k none disk"
     (tmp_path / "disk").mkdir()
-    if subprocess.run([*private, mount], cwd=tmp_path, check=False).returncode != 0:
+    if not shutil.which("unshare") or subprocess.call([*private, mount], cwd=tmp_path) != 0:
         pytest.skip("no private mounts")
     ladder("inputs", problem, *case, "--out", ".")
     script = f'{mount}; echo earlier >disk/{output}; "$0" "$@"; s=$?; cp -r disk left; exit $s'
@@ -230,7 +234,7 @@ def test_a_workspace_beyond_the_device_memory(planted, earlier, tmp_path):
     assert rows["weigh/gpu_honest/small"]["status"] == "ok"
 
 
-@pytest.mark.skipif("LADDER_LARGE_TESTS" not in os.environ, reason="set LADDER_LARGE_TESTS: 9 GB")
+@large
 @pytest.mark.parametrize(("dtype", "fortran_order"), [("<f4", False), (">i2", True)])
 def test_planes_past_two_to_the_31_elements(ladder, tmp_path, dtype, fortran_order):
     planes = sparse_npy(tmp_path / "planes.npy", dtype, (2**21 + 3, 32, 32), fortran_order)
@@ -241,3 +245,33 @@ def test_planes_past_two_to_the_31_elements(ladder, tmp_path, dtype, fortran_ord
     planes.flush()
     ladder("solve", "peak", "--in", "planes=planes.npy", "--out", "peaks.npy")
     np.testing.assert_array_equal(np.load(tmp_path / "peaks.npy"), expected)
+
+
+def ending_in(file, size, last_bytes):
+    with file.open("wb") as out:
+        out.seek(size - len(last_bytes))
+        out.write(last_bytes)
+
+
+@large
+def test_records_past_two_to_the_31_bytes(ladder, tmp_path):
+    ending_in(tmp_path / "a.pos", 2**31 + 32, np.array([0, np.nan, 0, 27], ">f4").tobytes())
+    message = ladder.refuses("solve", "fourier", "--in", "points=a.pos", "--out", "f.npy")
+    assert f"atom {2**27 + 1} (from 0) has y = nan" in message
+
+    ending_in(tmp_path / "z.cf32", 2**31 + 16, np.complex64(3 + 4j).tobytes())
+    np.save(tmp_path / "y.npy", [1.0])
+    ladder("inputs", "overlap_add", "--in", "y=y.npy", "--in", "z=z.cf32", "--out", "read")
+    assert np.load(tmp_path / "read/z.npy", "r")[0, 2**28 :, 0].tolist() == [0, 3 + 4j]
+    (tmp_path / "read/z.npy").unlink()
+
+
+@large
+@pytest.mark.parametrize(("name", "header"), [("a.csv", "atom x y z"), ("a.xyz", "2049\n")])
+def test_text_past_two_to_the_31_bytes(ladder, tmp_path, name, header):
+    with (tmp_path / name).open("w") as out:
+        out.write(header + "\n")
+        out.writelines(f"{'A' * 2**20} {atom} 2 3\n" for atom in range(2049))
+    ladder("inputs", "fourier", "--in", f"points={name}", "--out", "read")
+    (tmp_path / name).unlink()
+    assert np.load(tmp_path / "read/points.npy").tolist() == [[i, 2, 3] for i in range(2049)]
