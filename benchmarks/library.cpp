@@ -7,7 +7,7 @@
 
 #include "variants/bioheat/bioheat.hpp"
 #include "variants/bioheat/tissue_rows.hpp"
-#include "variants/fourier/fourier.hpp"
+#include "variants/fourier/nufft/plan.hpp"
 #include "variants/overlap_add/overlap_add.hpp"
 #include "variants/peak/peak.hpp"
 #include "variants/teukolsky/teukolsky.hpp"
@@ -113,7 +113,9 @@ Launcher<Args> through_library(const Args& shapes, const Setup&) {
 
 template <class Args>
 struct AddPeers {
-  AddPeers() {
+  using Cost = decltype(ladder::VariantInfo::cost);
+
+  explicit AddPeers(Cost scaling = {}) : cost(std::move(scaling)) {
     add<LADDER_HOST_ON_CPU>("library_cpu", "cpu_threads", "host arrays, on the CPU", Place::cpu);
 #ifdef LADDER_WITH_CUDA
     add<LADDER_DEVICE>("library", "best", "device arrays", Place::gpu);
@@ -124,18 +126,21 @@ struct AddPeers {
   }
 
   template <ladder_place kPlace>
-  static void add(const char* name, const char* parent, const std::string& how, Place place) {
+  void add(const char* name, const char* parent, const std::string& how, Place place) const {
     const ladder::AddVariant<Args> variant({.name = name,
                                             .parent = parent,
                                             .change = "through the C interface: " + how,
                                             .place = place,
-                                            .kind = Kind::peer},
+                                            .kind = Kind::peer,
+                                            .cost = cost},
                                            through_library<Args, kPlace>);
   }
+
+  Cost cost;
 };
 
 const AddPeers<peak::Args> peak_peers;
-const AddPeers<fourier::Args> fourier_peers;
+const AddPeers<fourier::Args> fourier_peers(fourier::exact_cost);
 const AddPeers<bioheat::Args> bioheat_peers;
 const AddPeers<overlap_add::Args> overlap_add_peers;
 const AddPeers<teukolsky::Args> teukolsky_peers;
