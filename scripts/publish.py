@@ -54,7 +54,9 @@ def filled(page: str, program: Path) -> str:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--check", action="store_true", help="only fail if a table is out of date")
     add_program_option(parser)
     options = parser.parse_args()

@@ -71,15 +71,12 @@ def test_schema_1_opens_whole(ladder, run):
 
 def test_recorded_and_published_files_follow_the_schema(root):
     schema = json.loads((root / "docs/results.schema.json").read_text())
-    for file in [RECORDED, *(root / "results/h100").glob("*.json")]:
+    published = root / "results/h100"
+    for file in [RECORDED, *published.glob("*.json"), *published.glob("survey/*.json")]:
         jsonschema.validate(json.loads(file.read_text()), schema)
 
 
 def test_the_docs_show_the_published_figures(ladder, root):
-    if ladder(
-        "list", *{file.name.split(".")[0] for file in root.glob("results/h100/*.json")}, status=None
-    ).returncode:
-        pytest.skip("not every problem is built")
     command = [sys.executable, root / "scripts/publish.py", "--check", "--program", ladder.path]
     assert subprocess.run(command, check=False).returncode == 0, "run scripts/publish.py"
 
