@@ -220,8 +220,8 @@ def test_an_allocation_that_the_system_refuses(planted, ladder, earlier, tmp_pat
 
 @pytest.mark.gpu
 def test_an_output_beyond_the_device_memory(ladder, terabytes_of_output, tmp_path):
-    message = ladder.refuses(*terabytes_of_output)
-    assert "'best' cannot solve this: out of device memory: it needs" in message
+    message = ladder.refuses(*terabytes_of_output, "--variant", "flat_tiles")
+    assert "'flat_tiles' cannot solve this: out of device memory: it needs" in message
     assert not list(tmp_path.glob("*out.npy"))
 
 
