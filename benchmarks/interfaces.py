@@ -263,18 +263,18 @@ def markdown(figures: Figures) -> str:
     """The table for the manual, from what main() saves."""
     lines = [
         "| Problem | Files | On | Small job, s | In, MB | Reading, s | `cat`, s | Out, MB "
-        "| Writing, s | `dd`, s | Large job, s | Memory |",
-        "|---|---|---|" + "--:|" * 9,
+        "| Writing, s | `dd`, s | Large job, s | Data, MB | Peak memory, MB |",
+        "|---|---|---|" + "--:|" * 10,
     ]
     for row in figures["rows"]:
         small, large = row["small"], row["large"]
-        memory = (large["peak_bytes"] - small["peak_bytes"]) / row["data_bytes"]
         lines.append(
             f"| `{row['problem']}` | {row['formats']} | {row['device']} | {small['total_s']:.2f} "
             f"| {row['read_bytes'] / 1e6:.0f} | {large['reading_s']:.3f} "
             f"| {row['plain_read_s']:.3f} | {row['written_bytes'] / 1e6:.1f} "
             f"| {large['writing_s']:.3f} | {row['plain_write_s']:.3f} "
-            f"| {large['total_s']:.2f} | {memory:.2f}× |"
+            f"| {large['total_s']:.2f} | {row['data_bytes'] / 1e6:.0f} "
+            f"| {large['peak_bytes'] / 1e6:.0f} ({small['peak_bytes'] / 1e6:.0f}) |"
         )
     note = f"On {figures['cores']} cores. `ladder list` takes {figures['list_s']:.2f} s."
     return "\n".join([*lines, "", note]) + "\n"

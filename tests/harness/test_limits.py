@@ -235,15 +235,22 @@ def test_a_workspace_beyond_the_device_memory(planted, earlier, tmp_path):
 
 
 @large
-@pytest.mark.parametrize(("dtype", "fortran_order"), [("<f4", False), (">i2", True)])
-def test_planes_past_two_to_the_31_elements(ladder, tmp_path, dtype, fortran_order):
+@pytest.mark.parametrize(
+    ("dtype", "fortran_order", "variant"),
+    [("<f4", False, "cpu_threads"), (">i2", True, "cpu_threads")]
+    + [
+        pytest.param("<f4", False, name, marks=pytest.mark.gpu)
+        for name in ("lane_groups", "streamed_tiles", "split_planes")
+    ],
+)
+def test_planes_past_two_to_the_31_elements(ladder, tmp_path, dtype, fortran_order, variant):
     planes = sparse_npy(tmp_path / "planes.npy", dtype, (2**21 + 3, 32, 32), fortran_order)
     expected = np.tile(np.float32([0, 0, 0, 1]), (len(planes), 1))
     for height, plane in enumerate([5, 2**19, 2**20, 2**21, 2**21 + 2], 1):
         planes[plane, 7, 30 - height] = height
         expected[plane] = [30 - height, 7, height, 0]
     planes.flush()
-    ladder("solve", "peak", "--in", "planes=planes.npy", "--out", "peaks.npy")
+    ladder("solve", "peak", "--in", "planes=planes.npy", "--variant", variant, "--out", "peaks.npy")
     np.testing.assert_array_equal(np.load(tmp_path / "peaks.npy"), expected)
 
 

@@ -53,9 +53,14 @@ __global__ void __launch_bounds__(kBlock) multiply_factors(Args args, Slice slic
   }
 }
 
-Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+Index cubes_of(const Args& shapes) {
   Index cubes;
   for (int axis = 0; axis < kAxes; ++axis) cubes[axis] = ladder::ceil_div(shapes.grid[axis], kSide);
+  return cubes;
+}
+
+Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
+  const Index cubes = cubes_of(shapes);
   return direct_sum(shapes, setup, [cubes](const Args& args, const Slice& slice, Stream stream) {
     multiply_factors<<<blocks_for(volume(cubes), 1), kBlock, 0, stream>>>(args, slice, cubes);
   });
@@ -65,13 +70,21 @@ ladder::Flops flops(const ladder::Parameters& parameters) {
   return {.fp32 = 8 * count_terms(parameters)};
 }
 
+/// A block does a whole cube of terms, and a few blocks take as long as a card full of them.
+double cost(const ladder::Parameters& parameters) {
+  constexpr double kCubesAtOnce = 64;
+  const Args args = Args::from(parameters);
+  const double cubes = std::max<double>(kCubesAtOnce, volume(cubes_of(args)));
+  return static_cast<double>(args.atoms) * cubes * kSide * kSide * kSide;
+}
+
 const AddVariant variant({.name = "separable",
                           .parent = "shared_tile",
                           .change = "terms are products of a factor per axis",
                           .techniques = {"on_chip"},
                           .contender = true,
                           .flops = flops,
-                          .cost = count_terms},
+                          .cost = cost},
                          prepare);
 
 }  // namespace
