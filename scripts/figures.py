@@ -3,12 +3,17 @@
 
 import argparse
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-import plots
 from ladder_program import Row, add_program_option, report_rows
-from matplotlib.figure import Figure
+
+try:
+    import plots
+    from matplotlib.figure import Figure
+except ModuleNotFoundError as missing:
+    sys.exit(f"The figures need the Python package {missing.name}.")
 
 REPORT_OPTIONS = ["problem", "case", "variant", "baseline", "clock"]
 # Without a date, the same results give the same bytes.

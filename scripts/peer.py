@@ -15,13 +15,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from ladder_program import add_program_option, call
 
 try:
+    import numpy as np
     import torch
 except ImportError:
-    sys.exit("The PyTorch peers need PyTorch, built for CUDA.")
+    sys.exit("The PyTorch peers need NumPy and PyTorch, built for CUDA.")
 
 ROUNDS = 16
 SECONDS_PER_ROUND = 0.003

@@ -89,6 +89,7 @@ void evaluate(const ladder_particle& particle, double th, const double* r, int i
     throw InputError(fmt::format("ip is {}, but on a grid of {} radii it must be from {} to {}", ip,
                                  grid.size(), kLead, last_first + kLead));
   }
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the very same bits are meant
   if (std::memcmp(r + first, &grid[first], kRadii * sizeof(double)) != 0) {
     throw InputError(fmt::format("around ip = {}, r is not the grid that csource_setup had", ip));
   }

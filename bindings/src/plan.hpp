@@ -132,7 +132,7 @@ ladder_status make_plan(ladder_plan** plan, ladder_place place, const Descriptio
     require_pointer(plan, "plan");
     *plan = nullptr;
     require_pointer(problem, "problem");
-    *plan = new ProblemPlan(place, *problem, fixed...);
+    *plan = std::make_unique<ProblemPlan>(place, *problem, fixed...).release();
   });
 }
 

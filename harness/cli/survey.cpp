@@ -67,14 +67,20 @@ std::vector<Selection> select_survey(Options options) {
   return selections;
 }
 
-/// Of a variant's tunings only the one that was timed is worth a row, or else the first.
+bool ours_broke(const Row& row) { return row.broken() && row.role != "peer"; }
+
+/// Of a variant's tunings, keeps the one that was timed, else one that broke, else the first. A
+/// peer is expected to fail at some, but every fault of ours stays.
 void keep_one_tuning(std::vector<Row>& rows) {
   std::map<std::string, Row> kept;
   for (const Row& row : rows) {
-    const auto [place, added] = kept.try_emplace(row.variant, row);
-    if (row.status == Status::ok) place->second = row;
+    Row& chosen = kept.try_emplace(row.variant, row).first->second;
+    if (row.status == Status::ok || (row.broken() && chosen.status == Status::skipped))
+      chosen = row;
   }
-  std::erase_if(rows, [&](const Row& row) { return row.name != kept.at(row.variant).name; });
+  std::erase_if(rows, [&](const Row& row) {
+    return row.name != kept.at(row.variant).name && !ours_broke(row);
+  });
 }
 
 }  // namespace
@@ -107,7 +113,6 @@ int survey_command(const Options& options) {
   const std::vector<Ladder> ladders = make_ladders(run, {});
   std::cout << as_text({survey_tables(ladders), describe_methods(run, ladders)});
   file.require_written();
-  const auto ours_broke = [](const Row& row) { return row.broken() && row.role != "peer"; };
   return std::ranges::any_of(results.rows, ours_broke) ? kExitFailed : kExitFine;
 }
 

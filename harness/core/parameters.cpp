@@ -83,8 +83,9 @@ Value Parameter::parse(const std::string& text) const {
 }
 
 Parameter generator_choice(std::string name, std::string help, std::vector<std::string> choices) {
+  Value first = choices.front();
   return {.name = std::move(name),
-          .value = choices.front(),
+          .value = std::move(first),
           .help = std::move(help),
           .choices = std::move(choices),
           .generator_only = true};

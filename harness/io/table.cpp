@@ -87,6 +87,7 @@ class RowReader {
     part.table.texts.resize(columns_.size());
     for (Cells cells; records.rest().begin() < end;) {
       if (records.at_comment()) {
+        refuse_row_as_comment(records);
         records.skip_line();
         continue;
       }
@@ -102,6 +103,21 @@ class RowReader {
     part.line_count = records.line() - first_line;
     part.end = records.rest().begin();
     return part;
+  }
+
+  /// An id or a colour may start with '#' too, and its row must not vanish.
+  void refuse_row_as_comment(const Records& comment) const {
+    Cells cells;
+    if (!Records(comment).read(layout_.separator, cells)) return;
+    if (filled_width(cells) > layout_.width || std::ssize(cells) < layout_.width) return;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      const int position = layout_.positions[i];
+      if (position == TableLayout::kAbsent || columns_[i].kind != DataColumn::Kind::number)
+        continue;
+      if (!to_number(cells[position])) return;
+    }
+    throw fault(comment.line(),
+                comment.shown() + " may be a row or a comment; remove the '#' or the line");
   }
 
   void require_layout(const Records& row, const Cells& cells) const {

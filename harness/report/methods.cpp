@@ -128,7 +128,7 @@ std::vector<std::string> describe_methods(const std::vector<Source>& sources,
         describe_machine(context, usage), describe_clocks(context, usage), span_of(usage.rounds),
         span_of(usage.samples), context.seed);
     if (usage.sources.size() > 1) {
-      text += fmt::format(" The cases were shared among {} jobs, and no ratio spans two of them.",
+      text += fmt::format(" These cases were shared among {} jobs, and no ratio spans two of them.",
                           usage.sources.size());
     }
     text += describe_ceilings(usage);

@@ -64,6 +64,27 @@ Cell lead_cell(double lead) {
                                          : Cell();
 }
 
+std::string shape_of(const Ladder& ladder) {
+  return ladder.point.empty() ? ladder.facts().case_name
+                              : join(split(ladder.point.substr(1), '/'), " ");
+}
+
+/// Every row that is wrong or failed, and every `best` without a time: the figures leave them out.
+std::vector<std::string> missing_rows(const std::map<std::string, Standings>& by_problem) {
+  Notes notes;
+  for (const auto& [problem, standings] : by_problem) {
+    for (const Standing& standing : standings) {
+      for (const Step& step : standing.ladder->steps) {
+        if (!step.row->broken() && (&step != standing.best || step.row->status == Status::ok))
+          continue;
+        notes.add(fmt::format("{}'s {} on {}", problem, step.label, shape_of(*standing.ladder)),
+                  {to_string(step.row->status) + ": " + step.row->reason});
+      }
+    }
+  }
+  return notes.lines();
+}
+
 Table shape_table(const std::string& id, const std::string& caption, const Standings& standings) {
   Table table{.id = id,
               .caption = caption,
@@ -75,22 +96,13 @@ Table shape_table(const std::string& id, const std::string& caption, const Stand
                           {"lag"},
                           {"fastest peer", ColumnKind::name},
                           {"lead"}}};
-  Notes notes;
   for (const Standing& standing : standings) {
     const Ladder& ladder = *standing.ladder;
-    const std::string shape = ladder.point.empty() ? ladder.facts().case_name
-                                                   : join(split(ladder.point.substr(1), '/'), " ");
     const auto name = [](const Step* step) { return step != nullptr ? step->row->variant : ""; };
-    table.rows.push_back({ladder.facts().problem, shape, outcome_cell(*standing.best),
+    table.rows.push_back({ladder.facts().problem, shape_of(ladder), outcome_cell(*standing.best),
                           standing.best->row->note, name(standing.ours), lag_cell(standing.lag()),
                           name(standing.peer), lead_cell(standing.lead())});
-    for (const Step& step : ladder.steps) {
-      if (step.row->broken() || (&step == standing.best && step.time == nullptr)) {
-        notes.add(step.label + " on " + shape, {step.row->reason});
-      }
-    }
   }
-  table.notes = notes.lines();
   table.drop_empty_columns();
   return table;
 }
@@ -118,6 +130,7 @@ Table summary_table(const std::map<std::string, Standings>& by_problem) {
                           lag_cell(worst_lag), Cell::of_number(std::to_string(with_peer)),
                           lead_cell(least_lead)});
   }
+  table.notes = missing_rows(by_problem);
   return table;
 }
 
@@ -144,7 +157,9 @@ Table headline_table(const std::vector<Ladder>& ladders) {
                           {"geometric mean"},
                           {"greatest"},
                           {"most of a ceiling"}}};
-  for (const auto& [problem, standings] : standings_by_problem(ladders)) {
+  const std::map<std::string, Standings> by_problem = standings_by_problem(ladders);
+  table.notes = missing_rows(by_problem);
+  for (const auto& [problem, standings] : by_problem) {
     std::vector<std::string> peers;
     std::vector<double> leads;
     std::optional<Share> share;

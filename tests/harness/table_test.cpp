@@ -77,6 +77,8 @@ TEST_F(ReadTable, NamesTheLineAndValueOfWhatIsBadOrAmbiguous) {
       {"x,y,z\n1,5,2,3\n", "line 2: '1,5,2,3' has 4 values, not 3"},
       {"x,y,z\n1,,3\n", "line 2: y is empty"},
       {"x,y,z\n1,2,3\n#N/A,2,3\n", "line 3: x is '#N/A'"},
+      {"id,x,y,z\n#1,1,2,3\n2,4,5,6\n", "line 2: '#1,1,2,3' may be a row or a comment"},
+      {"colour;z;y;x\nred;1;2;3\n#ff0000;4,5;5;6\n", "line 3: '#ff0000;4,5;5;6' may be a row"},
       {"1;2;3\n#DIV/0!;2;3\n", "line 2: x is '#DIV/0!'"},
       {"#REF!,2,3\n1,2,3\n", "line 1: '#REF!,2,3'"},
       {"x,y,z\n1,2,3 nm\n", "line 2: z is '3 nm'"},

@@ -42,6 +42,23 @@ def test_contenders_are_screened_and_a_peer_is_timed_at_its_best_passing_tuning(
     assert "worst lag" in text
 
 
+def test_a_wrong_tuning_of_ours_fails_the_survey(planted):
+    done = planted("survey", "surveyed", "--shapes", 1, "--variant", "unsound", status=1)
+    assert "unsound/pause=-1" in done.stdout
+
+
+@pytest.mark.parametrize("layout", ["headline", "worst", "survey"])
+def test_a_best_without_a_time_is_named(ladder, root, tmp_path, layout):
+    run = json.loads((root / "results/h100/all.json").read_text())
+    row = next(row for row in run["benchmarks"] if row["name"] == "overlap_add/best/post")
+    row.update(status="wrong", reason="a reason")
+    for clock in ("wall_us", "device_us", "total_us"):
+        del row[clock]
+    (tmp_path / "run.json").write_text(json.dumps(run))
+    text = ladder("report", "run.json", "--layout", layout).stdout
+    assert "overlap_add's best on post" in text and "wrong: a reason" in text
+
+
 def test_a_problem_without_best_is_refused(planted):
     assert "no variant 'best'" in planted.refuses("survey", "weigh")
 

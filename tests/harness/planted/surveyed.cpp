@@ -59,6 +59,11 @@ const ladder::AddVariant<Args> variants[] = {
       .knobs = {{"pause", 0}},
       .tunings = {{{"pause", 30'000}}, {{"pause", -1}}, {{"pause", 1}}}},
      prepare},
+    {{.name = "unsound",
+      .place = ladder::Place::cpu,
+      .knobs = {{"pause", 0}},
+      .tunings = {{{"pause", 0}}, {{"pause", -1}}}},
+     prepare},
     {pausing("best", 1000), prepare}};
 
 }  // namespace
