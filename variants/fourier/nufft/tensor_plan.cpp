@@ -1,6 +1,7 @@
 #include "variants/fourier/nufft/tensor_plan.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "variants/fourier/nufft/bins.hpp"
 #include "variants/fourier/nufft/line_fft.hpp"
@@ -67,7 +68,8 @@ std::optional<Plan> tensor_plan(const Args& shapes) {
   // Most of the error comes from the coarsest axis, so that is the one to refine.
   while (error_with(fine, std::max(expected_coherence(shapes), even_reading(shapes, fine))) >
          shapes.tolerance) {
-    const int axis = std::ranges::min({0, 1, 2}, {}, [&](int a) { return upsampling(fine, a); });
+    const int axis =
+        std::ranges::min(std::array{0, 1, 2}, {}, [&](int a) { return upsampling(fine, a); });
     if (upsampling(fine, axis) >= kMostUpsampling) break;
     fine[axis] = fine_size(fine[axis] + 1);
   }
