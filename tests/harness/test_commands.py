@@ -40,7 +40,7 @@ def test_list_describes_the_ladder(ladder):
         ("run peak --set n=1 --set n=2", "twice"),
         ("run peak --set fit=cubic", "one of parabolic, gaussian"),
         ("run peak --set n=1e15", "no array can have"),
-        ("run peak --set n=1e10", "GB of memory"),
+        ("run peak --set n=1e10", "out of host memory: this needs 40960.0 GB"),
         ("run peak --sweep n=1:x", "not 'x'"),
         ("run peak --sweep n=1:2 --set n=3", "both set and swept"),
         ("run peak --budget 0", "budget"),
