@@ -5,12 +5,12 @@
 #include <memory>
 #include <vector>
 
-#include "variants/bioheat/bioheat.hpp"
-#include "variants/bioheat/tissue_rows.hpp"
-#include "variants/fourier/nufft/plan.hpp"
-#include "variants/overlap_add/overlap_add.hpp"
-#include "variants/peak/peak.hpp"
-#include "variants/teukolsky/teukolsky.hpp"
+#include "problems/bioheat/bioheat.hpp"
+#include "problems/bioheat/tissue_rows.hpp"
+#include "problems/overlap_add/overlap_add.hpp"
+#include "problems/peak/peak.hpp"
+#include "problems/teukolsky/teukolsky.hpp"
+#include "variants/fourier/parts/nufft/plan.hpp"
 
 namespace {
 

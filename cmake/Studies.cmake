@@ -57,10 +57,11 @@ function(_ladder_add_study name)
   add_dependencies(${name} ${name}_build_info)
 endfunction()
 
-# ladder_add_problem(name) makes the object library ladder_<name> from every source in the current
-# folder and the problem's reference. Objects, because nothing refers to a registration.
+# ladder_add_problem(name) makes the object library ladder_<name> from the current folder, the
+# problem's variants and its reference. Objects, because nothing refers to a registration.
 function(ladder_add_problem name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+  set(variants ${Ladder_SOURCE_DIR}/variants/${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${variants}/*.cpp ${variants}/*.cu)
   file(GLOB reference CONFIGURE_DEPENDS ${Ladder_SOURCE_DIR}/reference/${name}*.cpp)
   add_library(ladder_${name} OBJECT)
   _ladder_add_sources(ladder_${name} ${sources} ${reference})

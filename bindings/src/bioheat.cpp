@@ -2,9 +2,9 @@
 
 #include "description.hpp"
 #include "plan.hpp"
-#include "variants/bioheat/domain.hpp"
-#include "variants/bioheat/solvers.hpp"
-#include "variants/bioheat/tissue_rows.hpp"
+#include "problems/bioheat/domain.hpp"
+#include "problems/bioheat/tissue_rows.hpp"
+#include "variants/bioheat/parts/solvers.hpp"
 
 namespace ladder::library {
 namespace {

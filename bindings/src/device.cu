@@ -65,7 +65,7 @@ class CudaDevice : public Device {
   }
 
   std::shared_ptr<std::byte> allocate(std::size_t bytes) const override {
-    return {static_cast<std::byte*>(allocate_device_bytes(bytes)), Releaser<cudaFree>{}};
+    return {static_cast<std::byte*>(allocate_device_bytes(bytes)), cudaFree};
   }
 
   void enqueue_copy(void* to, const void* from, std::size_t bytes, Stream stream) const override {

@@ -1,6 +1,7 @@
 #include "ferry.hpp"
 
 #include <omp.h>
+#include <algorithm>
 
 #include <cstring>
 

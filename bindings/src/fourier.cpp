@@ -1,7 +1,7 @@
 #include "description.hpp"
 #include "plan.hpp"
-#include "variants/fourier/domain.hpp"
-#include "variants/fourier/solvers.hpp"
+#include "problems/fourier/domain.hpp"
+#include "variants/fourier/parts/solvers.hpp"
 
 namespace ladder::library {
 namespace {

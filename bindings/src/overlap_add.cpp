@@ -2,8 +2,8 @@
 
 #include "description.hpp"
 #include "plan.hpp"
-#include "variants/overlap_add/domain.hpp"
-#include "variants/overlap_add/solvers.hpp"
+#include "problems/overlap_add/domain.hpp"
+#include "variants/overlap_add/parts/solvers.hpp"
 
 namespace ladder::library {
 namespace {

@@ -1,7 +1,7 @@
 #include "description.hpp"
 #include "plan.hpp"
-#include "variants/peak/domain.hpp"
-#include "variants/peak/solvers.hpp"
+#include "problems/peak/domain.hpp"
+#include "variants/peak/parts/solvers.hpp"
 
 namespace ladder::library {
 namespace {

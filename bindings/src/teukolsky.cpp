@@ -1,7 +1,7 @@
 #include "description.hpp"
 #include "plan.hpp"
-#include "variants/teukolsky/domain.hpp"
-#include "variants/teukolsky/solvers.hpp"
+#include "problems/teukolsky/domain.hpp"
+#include "variants/teukolsky/parts/solvers.hpp"
 
 namespace ladder::library {
 namespace {

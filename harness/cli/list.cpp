@@ -58,6 +58,8 @@ Json describe(const Problem& problem) {
   for (const Variant* variant : variants_of(problem)) {
     const VariantInfo& info = variant->info;
     json["variants"].push_back({{"name", info.name},
+                                {"file", variant->file},
+                                {"sources", info.sources},
                                 {"parent", info.parent},
                                 {"change", info.change},
                                 {"techniques", info.techniques},

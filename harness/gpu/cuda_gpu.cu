@@ -39,7 +39,7 @@ std::string version_text(int version) {
 class CudaGpu : public Gpu {
  public:
   Bytes allocate(std::size_t bytes) override {
-    return {static_cast<std::byte*>(allocate_device_bytes(bytes)), Releaser<cudaFree>{}};
+    return {static_cast<std::byte*>(allocate_device_bytes(bytes)), cudaFree};
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {

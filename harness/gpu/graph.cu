@@ -1,5 +1,7 @@
 #include "ladder/graph.cuh"
 
+#include <algorithm>
+
 namespace ladder {
 namespace {
 

@@ -2,6 +2,7 @@
 #include <string>
 
 #include "ladder/cuda.cuh"
+#include "ladder/variant.hpp"
 
 namespace ladder {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "check/solve.hpp"
-#include "variants/bioheat/solvers.hpp"
-#include "variants/bioheat/tissues.hpp"
-#include "variants/bioheat/top_variants.cuh"
+#include "problems/bioheat/tissues.hpp"
+#include "variants/bioheat/parts/solvers.hpp"
+#include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {

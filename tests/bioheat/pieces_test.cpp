@@ -1,10 +1,10 @@
-#include "variants/bioheat/fused/pieces.hpp"
+#include "variants/bioheat/parts/fused/pieces.hpp"
 
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "variants/bioheat/tissues.hpp"
+#include "problems/bioheat/tissues.hpp"
 
 namespace bioheat::fused {
 namespace {

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "ladder/lopsided.hpp"
-#include "variants/bioheat/brick_plan.hpp"
-#include "variants/bioheat/estimates.hpp"
+#include "variants/bioheat/parts/brick_plan.hpp"
+#include "variants/bioheat/parts/estimates.hpp"
 
 namespace bioheat {
 namespace {

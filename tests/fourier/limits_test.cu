@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "ladder/random.hpp"
-#include "variants/fourier/device.cuh"
-#include "variants/fourier/solvers.hpp"
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/device.cuh"
+#include "variants/fourier/parts/solvers.hpp"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "ladder/lopsided.hpp"
-#include "variants/fourier/estimates.hpp"
-#include "variants/fourier/nufft/tensor_plan.hpp"
+#include "variants/fourier/parts/estimates.hpp"
+#include "variants/fourier/parts/nufft/tensor_plan.hpp"
 
 namespace fourier {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <complex>
 
-#include "variants/fourier/nufft/bins.hpp"
-#include "variants/fourier/nufft/line_fft.hpp"
-#include "variants/fourier/nufft/tensor_plan.hpp"
-#include "variants/fourier/nufft/window_series.hpp"
+#include "variants/fourier/parts/nufft/bins.hpp"
+#include "variants/fourier/parts/nufft/line_fft.hpp"
+#include "variants/fourier/parts/nufft/tensor_plan.hpp"
+#include "variants/fourier/parts/nufft/window_series.hpp"
 
 namespace fourier {
 namespace {

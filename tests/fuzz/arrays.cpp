@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "fuzz.hpp"
-#include "variants/fourier/atom_files.hpp"
-#include "variants/overlap_add/files.hpp"
+#include "problems/fourier/atom_files.hpp"
+#include "problems/overlap_add/files.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // NIfTI, plain and gzipped, and the writer that copies an input's geometry.
-#include "variants/bioheat/nifti.hpp"
+#include "problems/bioheat/nifti.hpp"
 
 #include "fuzz.hpp"
 

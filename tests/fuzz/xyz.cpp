@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "fuzz.hpp"
-#include "variants/fourier/atom_files.hpp"
+#include "problems/fourier/atom_files.hpp"
 
 void fuzz::test(std::string_view bytes) {
   const File file(".xyz", bytes);

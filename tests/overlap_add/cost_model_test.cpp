@@ -1,5 +1,5 @@
 // What the cost model offers must fit the card and cover the problem, however odd the shape.
-#include "variants/overlap_add/cost_model.hpp"
+#include "variants/overlap_add/parts/cost_model.hpp"
 
 #include <gmock/gmock.h>
 

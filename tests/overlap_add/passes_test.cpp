@@ -1,12 +1,12 @@
 // The long transforms, with the CPU standing in for their lanes.
-#include "variants/overlap_add/fft/passes.hpp"
+#include "variants/overlap_add/parts/fft/passes.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
 #include <vector>
 
-#include "variants/overlap_add/fft/long_plan.hpp"
+#include "variants/overlap_add/parts/fft/long_plan.hpp"
 
 namespace overlap_add {
 namespace {

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <set>
 
-#include "variants/overlap_add/fft/transform.hpp"
+#include "variants/overlap_add/parts/fft/transform.hpp"
 
 namespace overlap_add {
 namespace {

@@ -6,8 +6,8 @@
 #include "check/solve.hpp"
 #include "core/registry.hpp"
 #include "ladder/files.hpp"
+#include "problems/teukolsky/geodesic.hpp"
 #include "reference/teukolsky.hpp"
-#include "variants/teukolsky/geodesic.hpp"
 
 namespace teukolsky {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "core/instance.hpp"
 #include "core/registry.hpp"
-#include "variants/teukolsky/factors.hpp"
-#include "variants/teukolsky/top_variants.hpp"
+#include "variants/teukolsky/parts/factors.hpp"
+#include "variants/teukolsky/parts/top_variants.hpp"
 
 namespace teukolsky {
 namespace {

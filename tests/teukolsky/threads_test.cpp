@@ -7,11 +7,11 @@
 #include "check/compare.hpp"
 #include "core/instance.hpp"
 #include "core/registry.hpp"
-#include "variants/teukolsky/flat_tiles.hpp"
-#include "variants/teukolsky/point_loop.hpp"
-#include "variants/teukolsky/row_call.hpp"
-#include "variants/teukolsky/tiles.hpp"
-#include "variants/teukolsky/vector_exp.hpp"
+#include "variants/teukolsky/parts/flat_tiles.hpp"
+#include "variants/teukolsky/parts/point_loop.hpp"
+#include "variants/teukolsky/parts/row_call.hpp"
+#include "variants/teukolsky/parts/tiles.hpp"
+#include "variants/teukolsky/parts/vector_exp.hpp"
 
 namespace teukolsky {
 namespace {

@@ -1,6 +1,6 @@
 // One core updates a voxel at a time, looking up each face in the table of pairs.
-#include "variants/bioheat/cpu_run.hpp"
-#include "variants/bioheat/model.hpp"
+#include "variants/bioheat/parts/cpu_run.hpp"
+#include "variants/bioheat/parts/model.hpp"
 
 namespace bioheat {
 namespace {

@@ -1,8 +1,8 @@
 // Table look-ups keep cpu_serial scalar. Here each voxel's thermal resistance is stored once, so
 // that a face is an addition and a division, which vectorise; all cores share the rows.
-#include "variants/bioheat/cpu_run.hpp"
-#include "variants/bioheat/model.hpp"
-#include "variants/bioheat/solvers.hpp"
+#include "variants/bioheat/parts/cpu_run.hpp"
+#include "variants/bioheat/parts/model.hpp"
+#include "variants/bioheat/parts/solvers.hpp"
 
 namespace bioheat {
 namespace {

@@ -2,7 +2,7 @@
 // in constant memory, a search of the list of fixed media, and a launch and a sync for each step.
 #include <string>
 
-#include "variants/bioheat/as_asked.cuh"
+#include "variants/bioheat/parts/as_asked.cuh"
 
 namespace bioheat {
 namespace {

@@ -1,6 +1,6 @@
 // The forum's experiment: `naive` without the line that stores the result. Nothing then depends on
 // the loads or the arithmetic, so the compiler drops them all. Watch: instructions and DRAM bytes.
-#include "variants/bioheat/as_asked.cuh"
+#include "variants/bioheat/parts/as_asked.cuh"
 
 namespace bioheat {
 namespace {

@@ -1,7 +1,7 @@
 // Constant memory serves one address at a time, so a warp that spans several tissues replays every
 // look-up. Here the tables are plain arrays behind L1, and a fixed tissue is a gain of 0, not an
 // entry in a list. Nothing needs the sync either. Watch: the stall reasons, above all on `noise`.
-#include "variants/bioheat/as_asked.cuh"
+#include "variants/bioheat/parts/as_asked.cuh"
 
 namespace bioheat {
 namespace {

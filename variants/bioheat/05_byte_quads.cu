@@ -1,7 +1,7 @@
 // direct_tables reads four bytes for each label and issues a load for every neighbour. Here labels
 // are bytes and a thread takes four voxels, so that one load brings four neighbours.
 // Watch: DRAM bytes and instructions.
-#include "variants/bioheat/quads.cuh"
+#include "variants/bioheat/parts/quads.cuh"
 
 namespace bioheat {
 namespace {

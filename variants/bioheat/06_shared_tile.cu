@@ -1,6 +1,6 @@
 // byte_quads asks L1 for every quad five times within a plane. Here a block stages its tile in
 // shared memory once, at the price of a barrier. Watch: the barrier's stalls against L1's.
-#include "variants/bioheat/quads.cuh"
+#include "variants/bioheat/parts/quads.cuh"
 
 namespace bioheat {
 namespace {

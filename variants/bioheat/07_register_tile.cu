@@ -1,7 +1,7 @@
 // byte_quads fetches each plane three times from L2, for blocks above and below. Here a thread
 // climbs a column and keeps those planes in registers. Watch: instructions and long-scoreboard
 // stalls.
-#include "variants/bioheat/columns.cuh"
+#include "variants/bioheat/parts/columns.cuh"
 
 namespace bioheat {
 namespace {

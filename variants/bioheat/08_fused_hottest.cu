@@ -1,6 +1,6 @@
 // register_tile has a second kernel read every new temperature again, to find the highest. Here the
 // step reduces the values while it has them in registers. Watch: DRAM bytes and launches.
-#include "variants/bioheat/columns.cuh"
+#include "variants/bioheat/parts/columns.cuh"
 
 namespace bioheat {
 namespace {

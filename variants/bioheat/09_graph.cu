@@ -3,7 +3,7 @@
 #include <map>
 
 #include "ladder/graph.cuh"
-#include "variants/bioheat/columns.cuh"
+#include "variants/bioheat/parts/columns.cuh"
 
 namespace bioheat {
 namespace {

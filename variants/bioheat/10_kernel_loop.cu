@@ -3,8 +3,8 @@
 // barrier's stalls.
 #include <cooperative_groups.h>
 
-#include "variants/bioheat/columns.cuh"
-#include "variants/bioheat/top_variants.cuh"
+#include "variants/bioheat/parts/columns.cuh"
+#include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {

@@ -1,9 +1,9 @@
 // kernel_loop reloads a small body at every step, and every block waits for all the others. Here a
 // block keeps a brick and its coefficients in registers for the whole run. It trades only its
 // faces, and works on the inside while they travel. Watch: instructions and stalls, on `small`.
-#include "variants/bioheat/device_run.cuh"
-#include "variants/bioheat/letters.cuh"
-#include "variants/bioheat/top_variants.cuh"
+#include "variants/bioheat/parts/device_run.cuh"
+#include "variants/bioheat/parts/letters.cuh"
+#include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {

@@ -1,8 +1,8 @@
 // A step moves 13 bytes a voxel however it is written, so the variants so far share one roofline.
 // Here a tile takes several steps on one trip through the chip, recomputing a halo, and a face's
 // conductance comes from two resistances in place of a table of pairs. Watch: DRAM bytes.
-#include "variants/bioheat/fused/launcher.cuh"
-#include "variants/bioheat/fused/thread_copies.cuh"
+#include "variants/bioheat/parts/fused/launcher.cuh"
+#include "variants/bioheat/parts/fused/thread_copies.cuh"
 
 namespace bioheat {
 namespace {

@@ -1,6 +1,6 @@
 // fused_steps spends as long on the air around a head as on the head. Here the columns are cut back
 // at prepare time to the voxels that can change. Watch: instructions, on `head`.
-#include "variants/bioheat/top_variants.cuh"
+#include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {

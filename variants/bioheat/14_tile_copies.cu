@@ -1,8 +1,8 @@
 // In skip_fixed every thread's copies queue up with the wavefront's shared-memory traffic and
 // shuffles. Here Hopper's tensor memory accelerator brings whole tiles, past that queue, and fills
 // in what lies outside the body. Watch: instructions, and the stall reasons.
-#include "variants/bioheat/fused/launcher.cuh"
-#include "variants/bioheat/fused/tile_copies.cuh"
+#include "variants/bioheat/parts/fused/launcher.cuh"
+#include "variants/bioheat/parts/fused/tile_copies.cuh"
 
 namespace bioheat {
 namespace {

@@ -7,10 +7,10 @@
 #include <cfloat>
 
 #include "ladder/kernel_tools.cuh"
-#include "variants/bioheat/brick.cuh"
-#include "variants/bioheat/device_run.cuh"
-#include "variants/bioheat/letters.cuh"
-#include "variants/bioheat/top_variants.cuh"
+#include "variants/bioheat/parts/brick.cuh"
+#include "variants/bioheat/parts/device_run.cuh"
+#include "variants/bioheat/parts/letters.cuh"
+#include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {

@@ -1,8 +1,8 @@
 // tile_copies lays its 64 × 32 tiles across x and y, whatever the body: where one of those is short
 // or just over a whole number of tiles, much of each tile is idle. Here the body is first turned so
 // that it fills them, if that saves more than turning costs. Watch: instructions executed.
-#include "variants/bioheat/estimates.hpp"
-#include "variants/bioheat/top_variants.cuh"
+#include "variants/bioheat/parts/estimates.hpp"
+#include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {

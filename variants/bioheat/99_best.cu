@@ -1,9 +1,9 @@
 // Picks the method that promises to be quickest, among those that the shape and the card allow.
 #include <cmath>
 
-#include "variants/bioheat/estimates.hpp"
-#include "variants/bioheat/solvers.hpp"
-#include "variants/bioheat/top_variants.cuh"
+#include "variants/bioheat/parts/estimates.hpp"
+#include "variants/bioheat/parts/solvers.hpp"
+#include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "variants/fourier/fourier.hpp"
+#include "problems/fourier/fourier.hpp"
 
 namespace fourier {
 namespace {

@@ -1,7 +1,7 @@
 // The direct sum takes a term for each atom and k. The non-uniform FFT takes a few hundred for each
 // atom and one FFT; this is that algorithm in double precision, on all cores.
-#include "variants/fourier/nufft/on_cpu.hpp"
-#include "variants/fourier/solvers.hpp"
+#include "variants/fourier/parts/nufft/on_cpu.hpp"
+#include "variants/fourier/parts/solvers.hpp"
 
 namespace fourier {
 namespace {

@@ -1,5 +1,5 @@
 // The design as asked: a thread per k walks the atoms and adds each term into global memory.
-#include "variants/fourier/direct_sum.cuh"
+#include "variants/fourier/parts/direct_sum.cuh"
 
 namespace fourier {
 namespace {

@@ -1,6 +1,6 @@
 // `naive` stores its running sum after every atom. Here the sum stays in a register.
 // Watch: instructions executed.
-#include "variants/fourier/direct_sum.cuh"
+#include "variants/fourier/parts/direct_sum.cuh"
 
 namespace fourier {
 namespace {

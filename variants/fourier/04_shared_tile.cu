@@ -1,6 +1,6 @@
 // In `registers` every thread loads every atom and folds its phases. Here a block loads a tile of
 // atoms in one coalesced sweep, folds each once, and shares them. Watch: instructions executed.
-#include "variants/fourier/direct_sum.cuh"
+#include "variants/fourier/parts/direct_sum.cuh"
 
 namespace fourier {
 namespace {

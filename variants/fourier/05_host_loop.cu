@@ -1,6 +1,6 @@
 // The question's second design: the threads share out the atoms and reduce, and the host launches
 // once for each k. One block at a time leaves the card idle. Watch: the launch count.
-#include "variants/fourier/block_sum.cuh"
+#include "variants/fourier/parts/block_sum.cuh"
 
 namespace fourier {
 namespace {

@@ -1,6 +1,6 @@
 // `host_loop` pays for a launch at each k and uses one multiprocessor. Here the loop over k moves
 // into the kernel, shared among enough blocks to fill the card. Watch: launches and occupancy.
-#include "variants/fourier/block_sum.cuh"
+#include "variants/fourier/parts/block_sum.cuh"
 
 namespace fourier {
 namespace {

@@ -1,7 +1,7 @@
 // `shared_tile` takes a sine and a cosine for every term. But a term is a product of three factors,
 // one for each axis: a block works out 3 x 16 factors an atom, and multiplies out 16^3 terms from
 // them, sixteen to a thread. Watch: instructions executed.
-#include "variants/fourier/direct_sum.cuh"
+#include "variants/fourier/parts/direct_sum.cuh"
 
 namespace fourier {
 namespace {

@@ -1,8 +1,8 @@
 // `separable` still takes a term for each atom and k. The non-uniform FFT (see nufft/window.hpp)
 // takes some hundreds for each atom and one FFT. Here a warp adds an atom's window to the fine grid
 // with atomics, all in double, which serves any tolerance. Watch: instructions executed.
-#include "variants/fourier/nufft/library_fft.cuh"
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/nufft/library_fft.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

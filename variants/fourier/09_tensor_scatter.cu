@@ -1,7 +1,7 @@
 // `nufft_atomics` makes an atomic for every cell of every window. Here atoms are sorted, tensor
 // cores sum the windows of neighbours in registers, and only those sums are added atomically, in
 // float. See nufft/direct_sort.cu, tile_sum.cuh and scatter_pieces.cu. Watch: DRAM bytes.
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

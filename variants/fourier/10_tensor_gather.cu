@@ -1,7 +1,7 @@
 // Where atoms are few, `tensor_scatter` still adds a whole tile for each handful. Here a warp owns
 // its cells and collects the atoms that reach them, so only crowded bins need atomics.
 // See nufft/gather_tiles.cu. Watch: instructions and DRAM bytes.
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

@@ -1,7 +1,7 @@
 // cuFFT transforms the whole fine grid three times over, and a fourth kernel throws most of it
 // away. Here each pass keeps only the wanted frequencies. See nufft/pruned_fft.cu. Watch: DRAM
 // bytes.
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

@@ -1,7 +1,7 @@
 // The sort of `pruned_fft` sends each atom to its own place in memory, a write request for every
 // 16 bytes. Here blocks group atoms in shared memory first, twice over, and write whole runs.
 // See nufft/staged_sort.cu. Watch: the sort kernels' time, and sectors per request.
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

@@ -1,6 +1,6 @@
 // On small cases the kernels of `staged_sort` are done sooner than the host can launch them. Here
 // they are replayed as one graph. Watch: the gap between the wall and device clocks.
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

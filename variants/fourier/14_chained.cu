@@ -1,6 +1,6 @@
 // Even in a graph, a kernel is not set up until the one before has ended. Here each is launched
 // early and waits on the card. See ladder/chain.cuh. Watch: the wall clock on small cases.
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

@@ -4,8 +4,8 @@
 // double, which serves any tolerance. See product/patch_sum.cuh. Watch: instructions executed.
 #include <array>
 
-#include "variants/fourier/product/patch_sum.cuh"
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/product/patch_sum.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

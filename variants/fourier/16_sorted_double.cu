@@ -1,11 +1,11 @@
 // Where float32 is not accurate enough, `nufft_atomics` makes an atomic for every cell of every
 // window. Here atoms are sorted into bins so small that all of a bin's windows fit a tile of 16^3
 // cells. A block sums them on tensor cores, in double, and adds only the tile. Watch: DRAM bytes.
-#include "variants/fourier/countable.hpp"
-#include "variants/fourier/double_mma.cuh"
-#include "variants/fourier/nufft/bin_order.cuh"
-#include "variants/fourier/nufft/library_fft.cuh"
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/countable.hpp"
+#include "variants/fourier/parts/double_mma.cuh"
+#include "variants/fourier/parts/nufft/bin_order.cuh"
+#include "variants/fourier/parts/nufft/library_fft.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

@@ -4,10 +4,10 @@
 // one FFT pass finishes. Watch: instructions executed, and DRAM bytes beside `chained`.
 #include <cub/block/block_scan.cuh>
 
-#include "variants/fourier/countable.hpp"
-#include "variants/fourier/nufft/pruned_fft.cuh"
-#include "variants/fourier/product/patch_sum.cuh"
-#include "variants/fourier/top_variants.cuh"
+#include "variants/fourier/parts/countable.hpp"
+#include "variants/fourier/parts/nufft/pruned_fft.cuh"
+#include "variants/fourier/parts/product/patch_sum.cuh"
+#include "variants/fourier/parts/top_variants.cuh"
 
 namespace fourier {
 namespace {

@@ -1,6 +1,6 @@
 // The exact sum as a matrix product: (x factors) times (products of y and z factors), by cuBLAS.
 #include "ladder/cublas.cuh"
-#include "variants/fourier/direct_sum.cuh"
+#include "variants/fourier/parts/direct_sum.cuh"
 
 namespace fourier {
 namespace {

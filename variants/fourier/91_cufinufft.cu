@@ -7,9 +7,9 @@
 #include <sstream>
 #include <string>
 
-#include "variants/fourier/countable.hpp"
-#include "variants/fourier/device.cuh"
-#include "variants/fourier/nufft/plan.hpp"
+#include "variants/fourier/parts/countable.hpp"
+#include "variants/fourier/parts/device.cuh"
+#include "variants/fourier/parts/nufft/plan.hpp"
 
 namespace fourier {
 namespace {

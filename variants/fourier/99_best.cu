@@ -1,9 +1,9 @@
 // Picks the top variant that should be the quickest for the shape and the tolerance.
-#include "variants/fourier/estimates.hpp"
-#include "variants/fourier/methods.cuh"
-#include "variants/fourier/nufft/bins.hpp"
-#include "variants/fourier/nufft/tensor_plan.hpp"
-#include "variants/fourier/solvers.hpp"
+#include "variants/fourier/parts/estimates.hpp"
+#include "variants/fourier/parts/methods.cuh"
+#include "variants/fourier/parts/nufft/bins.hpp"
+#include "variants/fourier/parts/nufft/tensor_plan.hpp"
+#include "variants/fourier/parts/solvers.hpp"
 
 namespace fourier {
 namespace {

@@ -1,7 +1,7 @@
 // One core runs the loops as asked.
 #include <algorithm>
 
-#include "variants/overlap_add/scatter.hpp"
+#include "variants/overlap_add/parts/scatter.hpp"
 
 namespace overlap_add {
 namespace {

@@ -1,7 +1,7 @@
 // cpu_serial's passes overlap, so cores cannot share them out. Summing by output removes the
 // overlap: each core takes runs of outputs and keeps their sums in vector registers.
-#include "variants/overlap_add/cpu_filter.hpp"
-#include "variants/overlap_add/solvers.hpp"
+#include "variants/overlap_add/parts/cpu_filter.hpp"
+#include "variants/overlap_add/parts/solvers.hpp"
 
 namespace overlap_add {
 namespace {

@@ -1,8 +1,8 @@
 // The design as asked: a thread per tap adds into global memory, and the host runs the loops over
 // a, b, c and d. The stream's order keeps overlapping passes apart.
-#include "variants/overlap_add/device.cuh"
-#include "variants/overlap_add/host_loop.cuh"
-#include "variants/overlap_add/scatter.hpp"
+#include "variants/overlap_add/parts/device.cuh"
+#include "variants/overlap_add/parts/host_loop.cuh"
+#include "variants/overlap_add/parts/scatter.hpp"
 
 namespace overlap_add {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "ladder/graph.cuh"
-#include "variants/overlap_add/host_loop.cuh"
-#include "variants/overlap_add/scatter.hpp"
+#include "variants/overlap_add/parts/host_loop.cuh"
+#include "variants/overlap_add/parts/scatter.hpp"
 
 namespace overlap_add {
 namespace {

@@ -1,7 +1,7 @@
 // In `graph` the card still drains and starts a kernel between passes. Here the loops move into
 // the kernel, and a barrier keeps the passes apart. That confines it to one block. Watch: the
 // launch count.
-#include "variants/overlap_add/kernel_loop.cuh"
+#include "variants/overlap_add/parts/kernel_loop.cuh"
 
 namespace overlap_add {
 namespace {

@@ -1,6 +1,6 @@
 // `kernel_loop` uses one multiprocessor, to keep the additions in order. But their order does not
 // matter, so here every (c, d, e) has a thread, and atomics settle the overlap. Watch: occupancy.
-#include "variants/overlap_add/device.cuh"
+#include "variants/overlap_add/parts/device.cuh"
 
 namespace overlap_add {
 namespace {

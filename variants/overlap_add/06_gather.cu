@@ -1,7 +1,7 @@
 // `atomics` updates each output in L2 once for every delay. Here a thread owns an output, collects
 // its terms in a register and stores it once, beside its neighbours'. Nothing overlaps and nothing
 // needs clearing. Watch: DRAM traffic over the minimum.
-#include "variants/overlap_add/device.cuh"
+#include "variants/overlap_add/parts/device.cuh"
 
 namespace overlap_add {
 namespace {

@@ -1,7 +1,7 @@
 // `gather` makes two strided global loads, with their address arithmetic, for every product. Here
 // a block stages taps and samples in shared memory, where the offsets are constants. Watch:
 // instructions executed.
-#include "variants/overlap_add/tile.cuh"
+#include "variants/overlap_add/parts/tile.cuh"
 
 namespace overlap_add {
 namespace {

@@ -1,7 +1,7 @@
 // `shared_tile` still makes two loads for four multiply-adds. Here a thread sums several
 // consecutive frames, which share each tap and all but one of their samples. Watch:
 // instructions executed.
-#include "variants/overlap_add/tile.cuh"
+#include "variants/overlap_add/parts/tile.cuh"
 
 namespace overlap_add {
 namespace {

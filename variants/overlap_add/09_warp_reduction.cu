@@ -1,8 +1,8 @@
 // On a short signal `gather` has too few outputs to fill the card, and each thread waits on a long
 // chain of loads. Here a block shares out the delays of one frame, so that all loads are in flight
 // at once, and adds up with shuffles. Watch: occupancy on `post`.
-#include "variants/overlap_add/bank.cuh"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/bank.cuh"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

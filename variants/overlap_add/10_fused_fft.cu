@@ -1,8 +1,8 @@
 // `register_tile` is bound by arithmetic, so only fewer products can help. Overlap-save turns a
 // filter into one product for each frequency. One kernel transforms, multiplies and transforms
 // back, so that no spectrum goes through DRAM. Watch: instructions executed, and DRAM throughput.
-#include "variants/overlap_add/fft/spectra.cuh"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/fft/spectra.cuh"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

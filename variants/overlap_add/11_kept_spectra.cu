@@ -3,8 +3,8 @@
 // instructions executed on `long`.
 #include <array>
 
-#include "variants/overlap_add/fft/spectra.cuh"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/fft/spectra.cuh"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

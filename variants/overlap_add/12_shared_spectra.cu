@@ -1,8 +1,8 @@
 // In `fused_fft` every group transforms the same inputs again, and many sources' spectra do not
 // fit in registers. Here a first kernel transforms them once, and the groups read the spectra from
 // L2. Watch: instructions executed on `wide`.
-#include "variants/overlap_add/fft/spectra.cuh"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/fft/spectra.cuh"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

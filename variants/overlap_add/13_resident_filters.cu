@@ -4,8 +4,8 @@
 #include <cuda_pipeline.h>
 
 #include "ladder/kernel_tools.cuh"
-#include "variants/overlap_add/fft/spectra.cuh"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/fft/spectra.cuh"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "variants/overlap_add/device.cuh"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/device.cuh"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "variants/overlap_add/fft/long_transforms.cuh"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/fft/long_transforms.cuh"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

@@ -1,7 +1,7 @@
 // The direct sum as cuBLAS products, in whichever of two forms suits the size, as a graph.
 #include "ladder/cublas.cuh"
 #include "ladder/graph.cuh"
-#include "variants/overlap_add/device.cuh"
+#include "variants/overlap_add/parts/device.cuh"
 
 namespace overlap_add {
 namespace {

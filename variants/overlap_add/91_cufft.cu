@@ -4,7 +4,7 @@
 
 #include "ladder/cufft.cuh"
 #include "ladder/graph.cuh"
-#include "variants/overlap_add/bank.cuh"
+#include "variants/overlap_add/parts/bank.cuh"
 
 namespace overlap_add {
 namespace {

@@ -1,8 +1,8 @@
 // Picks the top variant that the cost model expects to be fastest, for the shape and the card.
 #include <cmath>
 
-#include "variants/overlap_add/solvers.hpp"
-#include "variants/overlap_add/top_variants.cuh"
+#include "variants/overlap_add/parts/solvers.hpp"
+#include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {

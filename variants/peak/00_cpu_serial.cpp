@@ -1,5 +1,5 @@
 // One core walks each plane, keeping the best element so far.
-#include "variants/peak/peak.hpp"
+#include "problems/peak/peak.hpp"
 
 namespace peak {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "variants/peak/solvers.hpp"
+#include "variants/peak/parts/solvers.hpp"
 
 namespace peak {
 namespace {

@@ -1,6 +1,6 @@
 // The design as asked, with a search put in front: a thread per plane, 32 threads a block, and the
 // fit in a second kernel.
-#include "variants/peak/fit_kernel.cuh"
+#include "variants/peak/parts/fit_kernel.cuh"
 
 namespace peak {
 namespace {

@@ -1,7 +1,7 @@
 // In `naive`, neighbouring threads read a whole plane apart, so each load of a warp touches 32
 // sectors. Here a warp shares a plane and its lanes read neighbouring elements; the fit kernel
 // picks among their 32 candidates. Watch: sectors per request.
-#include "variants/peak/fit_kernel.cuh"
+#include "variants/peak/parts/fit_kernel.cuh"
 
 namespace peak {
 namespace {

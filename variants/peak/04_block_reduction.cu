@@ -1,6 +1,6 @@
 // `coalesced` sends 32 candidates a plane through global memory. Here a block takes a plane and
 // reduces its threads' candidates to one in shared memory. Watch: DRAM bytes against the minimum.
-#include "variants/peak/block_search.cuh"
+#include "variants/peak/parts/block_search.cuh"
 
 namespace peak {
 namespace {

@@ -1,6 +1,6 @@
 // The block of `block_reduction`, launched once for each plane, as a port of a CPU loop often is.
 // One block at a time leaves the card idle, and each pays for a launch. Watch: the launch count.
-#include "variants/peak/block_search.cuh"
+#include "variants/peak/parts/block_search.cuh"
 
 namespace peak {
 namespace {

@@ -2,7 +2,7 @@
 // the card holds at once stride over the planes. Watch: the launch count and occupancy.
 #include <algorithm>
 
-#include "variants/peak/block_search.cuh"
+#include "variants/peak/parts/block_search.cuh"
 
 namespace peak {
 namespace {

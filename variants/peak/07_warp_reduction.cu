@@ -1,6 +1,6 @@
 // `block_reduction` waits at eight barriers for each plane. Here a warp takes a plane and reduces
 // through shuffles, with no shared memory and no barrier. Watch: instructions and the top stall.
-#include "variants/peak/warp_search.cuh"
+#include "variants/peak/parts/warp_search.cuh"
 
 namespace peak {
 namespace {

@@ -1,6 +1,6 @@
 // `warp_reduction` fits in a second kernel, which costs a launch and fetches the neighbours from
 // DRAM again. Here the warp fits its plane while that is still in cache. Watch: DRAM bytes.
-#include "variants/peak/warp_search.cuh"
+#include "variants/peak/parts/warp_search.cuh"
 
 namespace peak {
 namespace {

@@ -1,6 +1,6 @@
 // `fused_fit` loads four bytes at a time and compares each. Here a lane issues eight 16-byte loads
 // before it looks at any, so far more bytes are on their way. Watch: sectors per request.
-#include "variants/peak/warp_search.cuh"
+#include "variants/peak/parts/warp_search.cuh"
 
 namespace peak {
 namespace {

@@ -1,7 +1,7 @@
 // On a small plane `wide_loads` has loads to spare, and a whole warp waits on one lane's fit. Here
 // a plane gets only the lanes it can keep busy, and a warp takes several. Watch: instructions.
-#include "variants/peak/top_variants.cuh"
-#include "variants/peak/warp_search.cuh"
+#include "variants/peak/parts/top_variants.cuh"
+#include "variants/peak/parts/warp_search.cuh"
 
 namespace peak {
 namespace {

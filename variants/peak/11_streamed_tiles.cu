@@ -1,8 +1,8 @@
 // In `lane_groups` the planes push the results out of L2, and DRAM keeps turning from reading to
 // writing. Here planes are copied to shared memory, where the fit finds its neighbours, so L2 can
 // be told to drop them first and keep the results. Watch: DRAM bytes.
-#include "variants/peak/top_variants.cuh"
-#include "variants/peak/warp_search.cuh"
+#include "variants/peak/parts/top_variants.cuh"
+#include "variants/peak/parts/warp_search.cuh"
 
 namespace peak {
 namespace {

@@ -4,8 +4,8 @@
 #include <cuda/atomic>
 #include <vector>
 
-#include "variants/peak/top_variants.cuh"
-#include "variants/peak/warp_search.cuh"
+#include "variants/peak/parts/top_variants.cuh"
+#include "variants/peak/parts/warp_search.cuh"
 
 namespace peak {
 namespace {

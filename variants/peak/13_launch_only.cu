@@ -1,6 +1,6 @@
 // Launches the grid of the forum's fit with nothing in it. The gap between this and `naive` on
 // given maxima is all that shared memory, textures or tidier arithmetic could ever gain.
-#include "variants/peak/peak.hpp"
+#include "problems/peak/peak.hpp"
 
 namespace peak {
 namespace {

@@ -5,7 +5,7 @@
 #include <cfloat>
 #include <cub/device/device_segmented_reduce.cuh>
 
-#include "variants/peak/fit_kernel.cuh"
+#include "variants/peak/parts/fit_kernel.cuh"
 
 namespace peak {
 namespace {

@@ -1,7 +1,7 @@
 // Picks the top variant for the shape and the card.
-#include "variants/peak/solvers.hpp"
-#include "variants/peak/top_variants.cuh"
-#include "variants/peak/warp_search.cuh"
+#include "variants/peak/parts/solvers.hpp"
+#include "variants/peak/parts/top_variants.cuh"
+#include "variants/peak/parts/warp_search.cuh"
 
 namespace peak {
 namespace {

@@ -1,5 +1,5 @@
 // One core makes each step's coefficients, then evaluates the formula at each point.
-#include "variants/teukolsky/factors.hpp"
+#include "variants/teukolsky/parts/factors.hpp"
 
 namespace teukolsky {
 namespace {

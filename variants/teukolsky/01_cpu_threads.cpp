@@ -2,9 +2,9 @@
 // each factor is computed once, in vector loops, and large calls use all cores.
 #include <algorithm>
 
-#include "variants/teukolsky/factors.hpp"
-#include "variants/teukolsky/solvers.hpp"
-#include "variants/teukolsky/vector_exp.hpp"
+#include "variants/teukolsky/parts/factors.hpp"
+#include "variants/teukolsky/parts/solvers.hpp"
+#include "variants/teukolsky/parts/vector_exp.hpp"
 
 namespace teukolsky {
 namespace {

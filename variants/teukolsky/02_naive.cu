@@ -1,6 +1,6 @@
 // The design as asked. Each call, for one angle of one step, allocates three arrays, copies the
 // radii up and both parts back, and launches a block of one thread for each radius.
-#include "variants/teukolsky/row_call.hpp"
+#include "variants/teukolsky/parts/row_call.hpp"
 
 namespace teukolsky {
 namespace {

@@ -1,7 +1,7 @@
 // `naive` spends its time in cudaMalloc, cudaFree and pageable copies. Keep the buffers and the
 // grid on the device, and bring both parts back in one pinned copy. Watch: the CUDA API row of
 // Nsight Systems.
-#include "variants/teukolsky/kept_buffers.cuh"
+#include "variants/teukolsky/parts/kept_buffers.cuh"
 
 namespace teukolsky {
 namespace {

@@ -1,7 +1,7 @@
 // A block of one thread leaves 31 lanes of its warp idle, and stores 16 bytes at a time. The same
 // kernel in full blocks fills its warps and coalesces. Watch: active threads per warp
 // (smsp__thread_inst_executed_per_inst_executed).
-#include "variants/teukolsky/kept_buffers.cuh"
+#include "variants/teukolsky/parts/kept_buffers.cuh"
 
 namespace teukolsky {
 namespace {

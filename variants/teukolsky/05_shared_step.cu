@@ -1,7 +1,7 @@
 // In `full_blocks` every thread computes the same six coefficients, which are most of its
 // arithmetic. One thread computes them for the block, into shared memory. Watch: FP64 instructions
 // (smsp__inst_executed_pipe_fp64).
-#include "variants/teukolsky/kept_buffers.cuh"
+#include "variants/teukolsky/parts/kept_buffers.cuh"
 
 namespace teukolsky {
 namespace {

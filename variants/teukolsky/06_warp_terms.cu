@@ -1,7 +1,7 @@
 // One row of `shared_step` is a single block on a single multiprocessor. Give each of a point's six
 // terms a lane, and add them with shuffles: more threads, but each repeats the Gaussians. Watch:
 // the grid size against smsp__inst_executed.
-#include "variants/teukolsky/kept_buffers.cuh"
+#include "variants/teukolsky/parts/kept_buffers.cuh"
 
 namespace teukolsky {
 namespace {

@@ -1,7 +1,7 @@
 // The block of `shared_step` waits for one thread to work through a long chain of dependent
 // operations, which a CPU core does sooner. The host computes what the row shares, and the radial
 // factor is tabulated once. Watch: the kernel's duration (gpu__time_duration).
-#include "variants/teukolsky/kept_buffers.cuh"
+#include "variants/teukolsky/parts/kept_buffers.cuh"
 
 namespace teukolsky {
 namespace {

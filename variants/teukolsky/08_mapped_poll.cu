@@ -4,8 +4,8 @@
 #include <atomic>
 #include <stdexcept>
 
-#include "variants/teukolsky/device.cuh"
-#include "variants/teukolsky/row_call.hpp"
+#include "variants/teukolsky/parts/device.cuh"
+#include "variants/teukolsky/parts/row_call.hpp"
 
 namespace teukolsky {
 namespace {

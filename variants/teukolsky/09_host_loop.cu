@@ -1,7 +1,7 @@
 // `shared_step` copies each row back and waits for it. Here the orbit and the result stay on the
 // device, so the host only queues a launch for each angle and step. Watch: in Nsight Systems, no
 // copies, and kernels back to back.
-#include "variants/teukolsky/device.cuh"
+#include "variants/teukolsky/parts/device.cuh"
 
 namespace teukolsky {
 namespace {

@@ -1,8 +1,8 @@
 // `host_loop` runs one block at a time, and computes a step's coefficients again for each angle.
 // One launch covers all steps, and a block loops over its step's points. Watch: the launch count,
 // and the FP64 pipe (sm__pipe_fp64_cycles_active).
-#include "variants/teukolsky/kernel_loop.cuh"
-#include "variants/teukolsky/top_variants.hpp"
+#include "variants/teukolsky/parts/kernel_loop.cuh"
+#include "variants/teukolsky/parts/top_variants.hpp"
 
 namespace teukolsky {
 namespace {

@@ -1,7 +1,7 @@
 // `kernel_loop` is bound by FP64 arithmetic, so float is tempting. This shows what it buys and what
 // it costs: the Gaussians' tails underflow, and r - rp and the phase lose digits. The output is
 // still double. Watch: the FP64 pipe (sm__pipe_fp64_cycles_active), and the error.
-#include "variants/teukolsky/kernel_loop.cuh"
+#include "variants/teukolsky/parts/kernel_loop.cuh"
 
 namespace teukolsky {
 namespace {

@@ -1,7 +1,7 @@
 // `kernel_loop` pays at every point for a logarithm, sines and exponentials that depend on only one
 // or two of step, angle and radius. A first kernel tabulates the coefficients and F; the second
 // shares each Gaussian along a row or column of a tile. Watch: dram__bytes_write.sum.per_second.
-#include "variants/teukolsky/tiles.cuh"
+#include "variants/teukolsky/parts/tiles.cuh"
 
 namespace teukolsky {
 namespace {

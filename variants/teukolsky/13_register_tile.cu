@@ -1,8 +1,8 @@
 // `separable` reads 16 bytes of F for each 16 that it writes. F does not depend on time, so a
 // thread keeps a few angles of it in registers and writes several steps. Watch: the sectors loaded
 // (l1tex__t_sectors_pipe_lsu_mem_global_op_ld).
-#include "variants/teukolsky/tiles.cuh"
-#include "variants/teukolsky/top_variants.hpp"
+#include "variants/teukolsky/parts/tiles.cuh"
+#include "variants/teukolsky/parts/top_variants.hpp"
 
 namespace teukolsky {
 namespace {

@@ -1,9 +1,9 @@
 // `register_tile` idles the threads past the end of a row, and with few steps its table of F costs
 // as much traffic as the output. Here blocks run on across the ends of rows, and a thread computes
 // its own F. Watch: active threads per instruction, and DRAM bytes.
-#include "variants/teukolsky/device.cuh"
-#include "variants/teukolsky/flat_tiles.hpp"
-#include "variants/teukolsky/top_variants.hpp"
+#include "variants/teukolsky/parts/device.cuh"
+#include "variants/teukolsky/parts/flat_tiles.hpp"
+#include "variants/teukolsky/parts/top_variants.hpp"
 
 namespace teukolsky {
 namespace {

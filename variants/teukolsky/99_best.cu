@@ -1,7 +1,7 @@
 // Picks the top variant for where the result is wanted, and for the size.
-#include "variants/teukolsky/kernel_loop.cuh"
-#include "variants/teukolsky/solvers.hpp"
-#include "variants/teukolsky/top_variants.hpp"
+#include "variants/teukolsky/parts/kernel_loop.cuh"
+#include "variants/teukolsky/parts/solvers.hpp"
+#include "variants/teukolsky/parts/top_variants.hpp"
 
 namespace teukolsky {
 namespace {

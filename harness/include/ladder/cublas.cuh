@@ -3,6 +3,7 @@
 
 #include <cublas_v2.h>
 
+#include <stdexcept>
 #include <string>
 
 #include "ladder/cuda.cuh"

@@ -1,15 +1,14 @@
-// Checked calls and owned resources for variants.
+// Checked calls and owned resources for variants. It includes none of the standard library's large
+// headers, so that a file of kernels compiles quickly.
 #pragma once
 
 #include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <vector>
+#include <utility>
 
-#include "ladder/variant.hpp"
+#include "ladder/stream.hpp"
 #include "ladder/view.hpp"
 
 namespace ladder {
@@ -20,6 +19,7 @@ inline constexpr unsigned kFullWarp = 0xffffffff;
 /// Throws if a call failed. Ladder itself checks for launch errors after each launch.
 void check(cudaError_t status, const char* file = __builtin_FILE(), int line = __builtin_LINE());
 
+struct Card;
 /// The card that this thread's CUDA calls go to.
 Card current_card();
 
@@ -39,15 +39,27 @@ unsigned blocks_for(std::int64_t items, std::int64_t items_per_block);
 void* allocate_device_bytes(std::size_t bytes);
 
 /// Owns a CUDA handle. A failed release has nowhere to go, and shows in the next checked call.
-template <auto release>
-struct Releaser {
-  template <class Handle>
-  void operator()(Handle handle) const {
-    release(handle);
-  }
-};
 template <class Pointee, auto release>
-using Owned = std::unique_ptr<Pointee, Releaser<release>>;
+class Owned {
+ public:
+  Owned() = default;
+  explicit Owned(Pointee* handle) : handle_(handle) {}
+  Owned(Owned&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+  Owned& operator=(Owned&& other) noexcept {
+    reset(std::exchange(other.handle_, nullptr));
+    return *this;
+  }
+  ~Owned() { reset(); }
+
+  void reset(Pointee* handle = nullptr) {
+    if (Pointee* const old = std::exchange(handle_, handle)) release(old);
+  }
+  Pointee* get() const { return handle_; }
+  explicit operator bool() const { return handle_ != nullptr; }
+
+ private:
+  Pointee* handle_ = nullptr;
+};
 
 using OwnedStream = Owned<CUstream_st, cudaStreamDestroy>;
 using OwnedEvent = Owned<CUevent_st, cudaEventDestroy>;
@@ -69,7 +81,9 @@ class DeviceBuffer {
     check(cudaStreamSynchronize(nullptr));  // A pageable copy may return before it has landed.
   }
 
-  explicit DeviceBuffer(const std::vector<T>& host)
+  /// From a std::vector, or the like.
+  template <class Values, class = typename Values::value_type>
+  explicit DeviceBuffer(const Values& host)
       : DeviceBuffer(View<const T>{host.data(), static_cast<std::int64_t>(host.size())}) {}
 
   T* data() const { return data_.get(); }
@@ -80,6 +94,9 @@ class DeviceBuffer {
   Owned<T, cudaFree> data_;
   std::int64_t size_ = 0;
 };
+
+template <class Values>
+DeviceBuffer(const Values&) -> DeviceBuffer<typename Values::value_type>;
 
 /// Page-locked host memory, which kernels can also address directly.
 template <class T>

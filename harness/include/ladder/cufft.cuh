@@ -3,10 +3,13 @@
 
 #include <cufft.h>
 
+#include <algorithm>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "ladder/cuda.cuh"
+#include "ladder/errors.hpp"
 
 namespace ladder {
 

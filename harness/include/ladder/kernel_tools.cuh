@@ -3,6 +3,7 @@
 
 #include "ladder/complex.hpp"
 #include "ladder/cuda.cuh"
+#include "ladder/variant.hpp"
 
 namespace ladder {
 

@@ -13,13 +13,9 @@
 #include "ladder/call.hpp"
 #include "ladder/errors.hpp"
 #include "ladder/parameters.hpp"
-
-struct CUstream_st;
+#include "ladder/stream.hpp"
 
 namespace ladder {
-
-/// A cudaStream_t, named without the CUDA headers. CPU variants ignore it.
-using Stream = CUstream_st*;
 
 struct Card {
   std::string name;
@@ -85,6 +81,8 @@ struct VariantInfo {
   std::function<double(const Parameters&)> cost = {};
   /// Settings of its knobs for `ladder survey` to try. It times the fastest that passes.
   std::vector<Parameters> tunings = {};
+  /// The other files that hold its code, as paths from the folder of the file that registers it.
+  std::vector<std::string> sources = {};
 };
 
 /// What a prepare phase may decide about its launch.

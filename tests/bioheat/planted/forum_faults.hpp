@@ -1,7 +1,7 @@
 // The mistakes in the forum's question, for host and device.
 #pragma once
 
-#include "variants/bioheat/bioheat.hpp"
+#include "problems/bioheat/bioheat.hpp"
 
 namespace bioheat {
 

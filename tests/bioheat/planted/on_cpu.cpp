@@ -1,6 +1,6 @@
 #include "forum_faults.hpp"
-#include "variants/bioheat/cpu_run.hpp"
-#include "variants/bioheat/model.hpp"
+#include "variants/bioheat/parts/cpu_run.hpp"
+#include "variants/bioheat/parts/model.hpp"
 
 namespace bioheat {
 namespace {

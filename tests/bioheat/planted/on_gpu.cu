@@ -1,5 +1,5 @@
 #include "forum_faults.hpp"
-#include "variants/bioheat/device_run.cuh"
+#include "variants/bioheat/parts/device_run.cuh"
 
 namespace bioheat {
 namespace {

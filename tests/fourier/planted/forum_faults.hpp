@@ -1,7 +1,7 @@
 // The mistakes in the forum's question, for host and device.
 #pragma once
 
-#include "variants/fourier/fourier.hpp"
+#include "problems/fourier/fourier.hpp"
 
 namespace fourier {
 

@@ -1,5 +1,5 @@
 #include "forum_faults.hpp"
-#include "variants/fourier/device.cuh"
+#include "variants/fourier/parts/device.cuh"
 
 namespace fourier {
 namespace {

@@ -1,5 +1,5 @@
 // The forum's mistake: the in-kernel loop on two blocks, which no barrier keeps in step.
-#include "variants/overlap_add/kernel_loop.cuh"
+#include "variants/overlap_add/parts/kernel_loop.cuh"
 
 namespace overlap_add {
 namespace {

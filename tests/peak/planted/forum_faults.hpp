@@ -1,7 +1,7 @@
 // The mistakes in the forum's question and its reply, for host and device.
 #pragma once
 
-#include "variants/peak/peak.hpp"
+#include "problems/peak/peak.hpp"
 
 namespace peak {
 

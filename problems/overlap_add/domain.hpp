@@ -1,0 +1,17 @@
+// What the problem accepts. Its declaration and the library both refuse the rest through these
+// functions, with an InputError.
+#pragma once
+
+#include "problems/overlap_add/overlap_add.hpp"
+
+namespace overlap_add {
+
+std::vector<ladder::Parameter> parameters();
+
+/// An upper bound on the moduli of `y`, which must be finite.
+double largest_tap(const ladder::Instance& instance);
+
+/// `samples` holds z's real and imaginary parts in turn. They must be finite, and so must the sums.
+void require_valid_samples(const Sizes& sizes, const float* samples, double largest_tap);
+
+}  // namespace overlap_add

@@ -1,0 +1,19 @@
+// What the problem accepts. Its declaration and the library both refuse the rest through these
+// functions, with an InputError.
+#pragma once
+
+#include "problems/peak/peak.hpp"
+
+namespace peak {
+
+/// Of a row of the output.
+inline constexpr int kColumns = 4;
+
+std::vector<ladder::Parameter> parameters();
+
+std::int64_t plane_size(const ladder::Instance& instance);
+
+void require_valid_sizes(const ladder::Instance& instance);
+void require_valid_index(ladder::View<const std::int64_t> index, std::int64_t plane_size);
+
+}  // namespace peak

@@ -1,0 +1,84 @@
+// Each thread copies its own patch of the planes ahead, with cp.async.
+#pragma once
+
+#include "variants/bioheat/parts/fused/pass.cuh"
+
+namespace bioheat::fused {
+
+class ThreadCopies {
+ public:
+  static constexpr int kCapability = 80;
+  static constexpr int kCodePadding = kQuad;
+
+  struct Shared {};
+  using Sources = Volumes;
+
+  static Sources describe(const Volumes& volumes, const Grid&) { return volumes; }
+
+  __device__ ThreadCopies(Shared&, Stage* stages, const Sources& sources, const Pass& pass,
+                          const Piece& piece, int end)
+      : stages_(stages),
+        sources_(sources),
+        grid_(pass.step.grid),
+        has_extra_(pass.has_extra()),
+        end_(min(end, grid_.nz)) {
+    const auto [x, y] = patch_corner(piece);
+    for (int row = 0; row < kRows; ++row) {
+      inside_[row] = x < grid_.pitch && y + row < grid_.ny;
+      offsets_[row] = inside_[row] ? grid_.pitch * (y + row) + x : 0;
+    }
+  }
+
+  __device__ void request(int stage, int z) const {
+    const std::int64_t plane = grid_.at(0, 0, min(z, end_ - 1));
+    for (int row = 0; row < kRows; ++row) {
+      const bool real = inside_[row] && z < end_;
+      const int to = Stage::mine(row);
+      copy(&stages_[stage].rise[to], sources_.rise + plane + offsets_[row], real);
+      copy(&stages_[stage].heat[to], sources_.heat + plane + offsets_[row], real);
+      copy(&stages_[stage].codes[to], sources_.codes + plane + offsets_[row], real);
+      if (has_extra_) copy(&stages_[stage].extra[to], sources_.extra + plane + offsets_[row], real);
+    }
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;");
+#endif
+  }
+
+  __device__ void await(int) const { await_all_but<kStages - 1>(); }
+  __device__ void finish() const { await_all_but<0>(); }
+
+ private:
+  /// Writes zeros unless `real`. The toolkit's wrappers would branch on that.
+  template <class T>
+  __device__ static void copy(T* to, const void* from, bool real) {
+#if __CUDA_ARCH__ >= 800
+    const unsigned bytes = real ? sizeof(T) : 0;
+    if constexpr (sizeof(T) == 16) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(to)),
+                   "l"(from), "r"(bytes)
+                   : "memory");
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(shared_address(to)),
+                   "l"(from), "r"(bytes)
+                   : "memory");
+    }
+#endif
+  }
+
+  template <int kPending>
+  __device__ static void await_all_but() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
+#endif
+  }
+
+  Stage* stages_;
+  const Sources& sources_;
+  Grid grid_;
+  bool has_extra_;
+  int end_;
+  bool inside_[kRows];
+  unsigned offsets_[kRows];
+};
+
+}  // namespace bioheat::fused

@@ -1,0 +1,124 @@
+// Stage 1 of the tensor-core NUFFT: the atoms are sorted by bin.
+#pragma once
+
+#include <functional>
+
+#include "ladder/chain.cuh"
+#include "variants/fourier/parts/device.cuh"
+#include "variants/fourier/parts/nufft/bins.hpp"
+
+namespace fourier {
+
+using ladder::await_previous_kernel;
+using ladder::Chain;
+
+/// The most atoms of a crowded bin that one block takes at a time.
+inline constexpr int kPieceSize = 4096;
+
+/// A stretch of the sorted atoms.
+struct alignas(8) Run {
+  int first;
+  int count;
+};
+
+/// A part of a crowded bin.
+struct Piece {
+  Run run;
+  int bin;
+};
+
+/// What the stages add up during one launch.
+struct Tally {
+  /// The largest |weight|, and the sum of the weights' squares.
+  float heaviest;
+  double squares;
+  /// The sum of |strength * strength| over ordered pairs of atoms that share a cell.
+  double pairs;
+  int atoms_placed;
+  int pieces_listed;
+  int pieces_taken;
+
+  /// Called by all of a sort's first kernel, which saves a launch for clearing.
+  __device__ void start() {
+    if (thread_index() == 0) pairs = atoms_placed = pieces_listed = pieces_taken = 0;
+  }
+};
+
+struct BinnedAtom {
+  SortedAtom atom;
+  int bin;
+};
+
+/// The sort's results, in device memory, and what a sorting kernel needs to fill them.
+struct Sorted {
+  Plan plan;
+  Index bins;
+  /// A bin with more atoms than this is crowded, and is listed in `pieces` too.
+  int crowd;
+  /// At most kPieceSize.
+  int piece_size;
+  SortedAtom* atoms;
+  /// For each bin.
+  Run* runs;
+  Piece* pieces;
+  Tally* tally;
+
+  __device__ int bin_of(const Args& args, std::int64_t atom) const {
+    return static_cast<int>(flatten(locate(args.phases(atom), plan.fine).bin, bins));
+  }
+
+  __device__ BinnedAtom pack(const Args& args, std::int64_t atom) const {
+    const Phases phases = args.phases(atom);
+    const Location location = locate(phases, plan.fine);
+    float weight = kHeadroom;
+    if (args.weighted) {
+      const float heaviest = tally->heaviest;
+      weight *= heaviest > 0 ? static_cast<float>(args.weights[atom]) / heaviest : 0;
+    }
+    return {location.atom(phasor<float>(phases.at(plan.centre())) * weight),
+            static_cast<int>(flatten(location.bin, bins))};
+  }
+
+  __device__ void record(int bin, Run run) const {
+    runs[bin] = run;
+    if (run.count <= crowd) return;
+    const int count = (run.count - 1) / piece_size + 1, size = (run.count - 1) / count + 1;
+    Piece* const listed = pieces + atomicAdd(&tally->pieces_listed, count);
+    for (int i = 0; i < count; ++i) {
+      listed[i] = {{run.first + i * size, min(size, run.count - i * size)}, bin};
+    }
+  }
+};
+
+using Sort = std::function<void(const Args&, Chain)>;
+
+/// Sends each atom straight to its place. It has the least to do on chip.
+Sort direct_sort(const Args& shapes, const Sorted& sorted);
+
+/// Moves the atoms twice, or once if bins are few, but in long runs. With too many bins or too
+/// little shared memory for that, it gives the direct sort.
+Sort staged_sort(const Args& shapes, const Sorted& sorted, const ladder::Card& card);
+
+class AtomSort {
+ public:
+  AtomSort(const Args& shapes, const Plan& plan, const ladder::Card& card, int crowd,
+           int piece_size, bool staged);
+
+  /// The device memory that one would take, near enough.
+  static double bytes(const Args& shapes);
+
+  void enqueue(const Args& args, Chain chain) const;
+
+  const Sorted& sorted() const { return sorted_; }
+  std::int64_t most_pieces() const { return pieces_.size(); }
+
+ private:
+  DeviceBuffer<SortedAtom> atoms_;
+  DeviceBuffer<Run> runs_;
+  DeviceBuffer<Piece> pieces_;
+  DeviceBuffer<Tally> tally_;
+  Sorted sorted_;
+  Sort sort_;
+};
+
+}  // namespace fourier

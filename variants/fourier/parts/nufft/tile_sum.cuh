@@ -1,0 +1,191 @@
+// A warp sums atoms' windows over a tile of 16 x 8 x 8 cells, held in its registers. A window is a
+// product of three factors, so sixteen atoms at a time are one matrix product:
+//
+//     tile[y, z][x] += sum over atoms of (Y[y] Z[z]) * (strength X[x])
+//
+// A lane evaluates just the factors that the tensor cores expect from it: for its four atoms, at
+// cell lane / 4 of each axis.
+#pragma once
+
+#include "variants/fourier/parts/device.cuh"
+#include "variants/fourier/parts/nufft/bins.hpp"
+#include "variants/fourier/parts/nufft/split_half.cuh"
+
+namespace fourier {
+
+/// Window times kHeadroom, in float and with the special-function unit.
+struct FastWindow {
+  float rate;
+  float shift;
+  float pedestal;
+
+  static FastWindow from(const Window& window) {
+    const double rate = window.beta * std::numbers::log2e;
+    const auto shift = static_cast<float>(kHeadroomBits - rate);
+    // Taken back from the rounded shift, so that the peak is exactly kHeadroom.
+    return {kHeadroomBits - shift, shift, std::exp2(shift)};
+  }
+
+  /// Distances are in half widths, and this is one cell.
+  static constexpr float kCell = 2.0F / kTensorWidth;
+
+  __device__ float operator()(float distance) const {
+    const float inside = __saturatef(fmaf(-distance, distance, 1));
+    float root, value;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(inside));
+    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(value) : "f"(fmaf(rate, root, shift)));
+    return value - pedestal;
+  }
+};
+
+/// An atom as a tile sees it.
+struct Visitor {
+  SortedAtom atom;
+  /// The tile's corner, in cells past that of the atom's bin.
+  int y;
+  int z;
+
+  __device__ bool reaches_tile() const {
+    return atom.cell(1) + kTensorWidth > y && atom.cell(2) + kTensorWidth > z;
+  }
+};
+
+class TileSum {
+ public:
+  static constexpr int kSide = kBinSide;
+  static constexpr int kStep = 16;
+  static constexpr int kQueue = 64;
+
+  /// Shared memory, one for each warp.
+  struct alignas(16) Scratch {
+    /// A ring of the atoms that wait for a full step.
+    float centres[kAxes][kQueue];
+    float strengths[2][kQueue];
+    /// Every lane needs Z at all eight cells, for its two pairs of atoms.
+    struct alignas(16) {
+      Split pairs[2];
+    } along_z[kSide][4];
+  };
+
+  __device__ TileSum(Scratch& scratch, const Triple<FastWindow>& windows)
+      : scratch_(scratch), windows_(windows) {}
+
+  /// Adds those of visitor(0), ..., visitor(count - 1) that reach the tile.
+  template <class GetVisitor>
+  __device__ void add(int count, const GetVisitor& visitor) {
+    int head = 0, tail = 0;
+    for (int first = 0; first < count; first += kWarpSize) {
+      const bool exists = first + lane() < count;
+      const Visitor next = exists ? visitor(first + lane()) : Visitor{};
+      const bool wanted = exists && next.reaches_tile();
+      const unsigned all_wanted = __ballot_sync(kFullWarp, wanted);
+      if (wanted) enqueue(tail + __popc(all_wanted & ((1U << lane()) - 1)), next);
+      tail += __popc(all_wanted);
+      if (first + kWarpSize >= count) {
+        const int padding = -tail & (kStep - 1);
+        if (lane() < padding) enqueue(tail + lane(), {});
+        tail += padding;
+      }
+      __syncwarp();
+      for (; head + kStep <= tail; head += kStep) add_step(head & (kQueue - 1));
+    }
+  }
+
+  /// Calls visit(z, two cells) for this lane's cells in one half of the tile along x. They are at
+  /// lane_x() in that half, and at lane_y().
+  template <int half, class Visit>
+  __device__ void for_each_cell_pair(const Visit& visit) const {
+#pragma unroll
+    for (int z = 0; z < kSide; ++z) {
+      const float* re = &sums_[z / 2][2 * half][z % 2 * 2];
+      const float* im = &sums_[z / 2][2 * half + 1][z % 2 * 2];
+      visit(z, make_float4(re[0], im[0], re[1], im[1]));
+    }
+  }
+
+  __device__ static int lane_x() { return 2 * (lane() % 4); }
+  __device__ static int lane_y() { return lane() / 4; }
+
+  /// Moves the tile on by eight cells along x, dropping its first half.
+  __device__ void advance() {
+    for (auto& rows : sums_) {
+      for (int part = 0; part < 2; ++part) {
+        for (int i = 0; i < 4; ++i) {
+          rows[part][i] = rows[2 + part][i];
+          rows[2 + part][i] = 0;
+        }
+      }
+    }
+  }
+
+ private:
+  __device__ static int lane() { return threadIdx.x % kWarpSize; }
+
+  __device__ void enqueue(int slot, const Visitor& visitor) {
+    slot &= kQueue - 1;
+    scratch_.centres[0][slot] = FastWindow::kCell * visitor.atom.centre(0);
+    scratch_.centres[1][slot] = FastWindow::kCell * (visitor.atom.centre(1) - visitor.y);
+    scratch_.centres[2][slot] = FastWindow::kCell * (visitor.atom.centre(2) - visitor.z);
+    scratch_.strengths[0][slot] = visitor.atom.strength.re;
+    scratch_.strengths[1][slot] = visitor.atom.strength.im;
+  }
+
+  struct alignas(16) Four {
+    float of[4];
+  };
+
+  __device__ void add_step(int head) {
+    const int group = lane() % 4;
+    const auto mine = [&](const float* ring) {
+      return reinterpret_cast<const Four*>(ring + head)[group];
+    };
+    const Four x = mine(scratch_.centres[0]), y = mine(scratch_.centres[1]);
+    const Four z = mine(scratch_.centres[2]);
+    const Four parts[] = {mine(scratch_.strengths[0]), mine(scratch_.strengths[1])};
+    const float cell = FastWindow::kCell * lane_y(),
+                far_cell = FastWindow::kCell * (lane_y() + kSide);
+    const float midway = (cell + far_cell) / 2;
+
+    // By column block: re and im for x < 8, then for x >= 8.
+    Split along_x[4][2], along_y[2], along_z[2];
+#pragma unroll
+    for (int pair = 0; pair < 2; ++pair) {
+      const int a = 2 * pair, b = a + 1;
+      along_y[pair] = split(windows_[1](cell - y.of[a]), windows_[1](cell - y.of[b]));
+      along_z[pair] = split(windows_[2](cell - z.of[a]), windows_[2](cell - z.of[b]));
+      // A window reaches `cell` or `cell` + 8, never both, so one evaluation serves the two.
+      const bool a_far = x.of[a] > midway, b_far = x.of[b] > midway;
+      const float at_a = windows_[0]((a_far ? far_cell : cell) - x.of[a]);
+      const float at_b = windows_[0]((b_far ? far_cell : cell) - x.of[b]);
+      const unsigned far = (a_far ? 0xffff : 0) | (b_far ? 0xffff0000 : 0);
+#pragma unroll
+      for (int part = 0; part < 2; ++part) {
+        const Split factor = split(at_a * parts[part].of[a], at_b * parts[part].of[b]);
+        along_x[part][pair] = masked(factor, ~far);
+        along_x[2 + part][pair] = masked(factor, far);
+      }
+    }
+    scratch_.along_z[lane_y()][group] = {along_z[0], along_z[1]};
+    __syncwarp();
+
+#pragma unroll
+    for (int rows = 0; rows < 4; ++rows) {
+      const auto even = scratch_.along_z[2 * rows][group];
+      const auto odd = scratch_.along_z[2 * rows + 1][group];
+      const Split yz[] = {along_y[0] * even.pairs[0], along_y[0] * odd.pairs[0],
+                          along_y[1] * even.pairs[1], along_y[1] * odd.pairs[1]};
+      auto& sums = sums_[rows];
+      for (int c = 0; c < 4; ++c) multiply_add<&Split::low, &Split::high>(yz, along_x[c], sums[c]);
+      for (int c = 0; c < 4; ++c) multiply_add<&Split::high, &Split::low>(yz, along_x[c], sums[c]);
+      for (int c = 0; c < 4; ++c) multiply_add<&Split::high, &Split::high>(yz, along_x[c], sums[c]);
+    }
+    __syncwarp();
+  }
+
+  Scratch& scratch_;
+  const Triple<FastWindow>& windows_;
+  /// By block of 16 rows (two planes of z), by block of 8 columns, then this lane's fragment.
+  float sums_[4][4][4] = {};
+};
+
+}  // namespace fourier

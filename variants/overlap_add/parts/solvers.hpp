@@ -1,0 +1,13 @@
+// The two variants that the library calls. Neither reads a knob.
+#pragma once
+
+#include "problems/overlap_add/overlap_add.hpp"
+
+namespace overlap_add {
+
+/// Built only with nvcc.
+Launcher best(const Args& shapes, const ladder::Setup& setup);
+
+Launcher cpu_threads(const Args& shapes, const ladder::Setup& setup);
+
+}  // namespace overlap_add

@@ -1,0 +1,38 @@
+// The variants that `best` picks from.
+#pragma once
+
+#include <string>
+
+#include "variants/overlap_add/parts/cost_model.hpp"
+
+namespace overlap_add {
+
+/// Gives each frame of a group `warps` warps; 0 picks by the number of delays.
+Launcher warp_reduction(const Args& shapes, int warps = 0);
+
+Launcher fused_fft(const Args& shapes);
+
+/// Needs the rows of a tile to fit one batch of transforms.
+Launcher kept_spectra(const Args& shapes, const ladder::Card& card);
+
+Launcher shared_spectra(const Args& shapes);
+
+/// Needs a card that can hold the filters.
+Launcher resident_filters(const Args& shapes, const ladder::Card& card);
+bool can_hold_filters(const ladder::Card& card);
+
+/// Takes one of rank_tilings.
+Launcher fitted_tile(const Args& shapes, const Tiling& tiling);
+
+/// Takes one of rank_long_plans.
+Launcher long_segments(const Args& shapes, const ladder::Card& card, const LongPlan& plan);
+
+/// A setting that is left to the cost model unless the user holds it fixed.
+inline ladder::Parameter free_knob(const char* name, const std::string& help) {
+  return {.name = name, .value = 0, .help = help + "; 0 picks by shape", .minimum = 0};
+}
+inline bool allows(const ladder::Setup& setup, const char* knob, int value) {
+  return setup.knobs.integer(knob) == 0 || setup.knobs.integer(knob) == value;
+}
+
+}  // namespace overlap_add
