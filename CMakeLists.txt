@@ -5,6 +5,7 @@ option(LADDER_BUILTIN "Build the built-in problems and the example" ${PROJECT_IS
 option(LADDER_KERNELS "Build Ladder::kernels even without LADDER_BUILTIN" OFF)
 option(LADDER_TESTS "Build the tests" OFF)
 option(LADDER_WERROR "Treat warnings as errors" OFF)
+option(LADDER_UNITY "Compile each folder of the harness as one file" ON)
 set(LADDER_PROBLEMS "" CACHE STRING "The built-in problems to build; empty for all")
 
 # Ladder::kernels is a shared library of the same objects.

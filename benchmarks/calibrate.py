@@ -44,11 +44,11 @@ class Calibration:
         rows = {row["name"]: row for row in self.run()}
         seconds = (time.perf_counter() - start) / len(rows)
         self.judge(
-            "mean cost of a row, everything included", f"{seconds:.2f} s", "under 1", seconds < 1
+            "mean cost of a row, everything included", f"{seconds:.2f} s", "at most 0.4", seconds <= 0.4
         )
 
         empty = float(rows["probe/empty/32KiB"]["device_us"])
-        self.judge("empty kernel", f"{empty:.2f} µs", "under 1.2", empty < 1.2)
+        self.judge("empty kernel", f"{empty:.2f} µs", "under 1", empty < 1)
         for size, most in (("2MiB", 5.26), ("32MiB", 12.8), ("1GiB", 351.0)):
             row = rows[f"probe/read/{size}"]
             took, share = float(row["device_us"]), float(row["ceiling_share"])

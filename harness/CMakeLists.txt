@@ -15,6 +15,17 @@ target_include_directories(ladder_commands PUBLIC .)
 target_link_libraries(ladder_commands PUBLIC ladder_base fmt::fmt nlohmann_json::nlohmann_json
                       PRIVATE benchmark::benchmark CLI11::CLI11)
 
+# A folder compiles as one file in well under half the time, since its files share their templates.
+foreach(source IN LISTS base_sources command_sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+# Ladder::kernels takes the rest of core/, and has no registry.
+set_source_files_properties(core/default_inputs.cpp core/instance.cpp core/needs.cpp core/registry.cpp
+                            core/trial_shapes.cpp PROPERTIES UNITY_GROUP registry)
+set_target_properties(ladder_base ladder_commands PROPERTIES UNITY_BUILD ${LADDER_UNITY} UNITY_BUILD_MODE GROUP)
+
 _ladder_complete_harness(${CMAKE_CURRENT_SOURCE_DIR})
 
 foreach(target ladder_base ladder_commands ladder_core ladder_internals ladder_harness)

@@ -2,7 +2,7 @@ ladder_dependency(GTest 1.12 https://github.com/google/googletest v1.15.2)
 
 # Unit tests: every *_test file of the harness and of the problems being built.
 add_executable(ladder_tests)
-target_link_libraries(ladder_tests PRIVATE ladder_internals GTest::gmock GTest::gtest_main)
+target_link_libraries(ladder_tests PRIVATE ladder_commands GTest::gmock GTest::gtest_main)
 ladder_warnings(ladder_tests)
 set_source_files_properties(harness/profile_test.cpp PROPERTIES COMPILE_DEFINITIONS
                             "LADDER_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
@@ -23,6 +23,11 @@ foreach(problem IN LISTS LADDER_PROBLEMS)
   target_link_libraries(ladder_tests PRIVATE ladder_${problem})
   target_link_libraries(ladder_planted PRIVATE ladder_${problem})
 endforeach()
+
+# Small problems on default settings, with variants that try to get past the check.
+file(GLOB traps CONFIGURE_DEPENDS harness/traps/*.cpp harness/traps/*.cu)
+ladder_add_study(ladder_traps ${traps})
+ladder_warnings(ladder_traps)
 
 # A study that is declared wrongly, in the way that its environment asks for.
 ladder_add_study(ladder_mistaken harness/mistaken_study.cpp)

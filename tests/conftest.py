@@ -80,3 +80,8 @@ def mistaken(tmp_path):
 @pytest.fixture
 def axpy(tmp_path):
     return Program("axpy", tmp_path)
+
+
+@pytest.fixture
+def traps(tmp_path):
+    return Program("ladder_traps", tmp_path)

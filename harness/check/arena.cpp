@@ -27,28 +27,32 @@ Arena::Buffer Arena::allocate(std::size_t bytes) {
   return {allocation, allocation.get() + guard_bytes_, bytes};
 }
 
-void Arena::poison_guards(const Buffer& buffer) {
-  memory_.fill(buffer.data - guard_bytes_, poison_, guard_bytes_);
-  memory_.fill(buffer.data + buffer.bytes, poison_, guard_bytes_);
+void Arena::fill_guards(Buffer& buffer, std::byte value) {
+  buffer.guard = value;
+  memory_.fill(buffer.data - guard_bytes_, value, guard_bytes_);
+  memory_.fill(buffer.data + buffer.bytes, value, guard_bytes_);
 }
 
-void Arena::load(const Instance& instance, std::byte poison) {
-  poison_ = poison;
+void Arena::load(const Instance& instance, std::size_t variation) {
+  // A read past an input should spoil the answer, which the first three poisons do.
   for (auto& [name, buffer] : inputs_) {
     memory_.copy(buffer.data, instance.inputs.at(name).data(), buffer.bytes);
     buffer.loaded_digest = memory_.digest(buffer.data, buffer.bytes);
-    poison_guards(buffer);
+    fill_guards(buffer, kPoisons[variation % 3].byte);
   }
-  for (const auto& [name, buffer] : outputs_) poison_guards(buffer);
+  // No two bands are alike, so that copying one onto another shows. As floats they are large, to
+  // spoil a read, and then small, so that adding to them is not rounded away.
+  int value = variation % 2 == 0 ? 0x50 : 0x20;
+  for (auto& [name, buffer] : outputs_) fill_guards(buffer, static_cast<std::byte>(value++));
 }
 
-void Arena::reset_outputs() {
+void Arena::reset_outputs(const Poison& poison) {
   for (const Output& output : problem_.outputs) {
     const Buffer& buffer = outputs_.at(output.name);
     if (output.in_place) {
       memory_.copy(buffer.data, inputs_.at(output.name).data, buffer.bytes);
     } else {
-      memory_.fill(buffer.data, poison_, buffer.bytes);
+      memory_.fill(buffer.data, poison.byte, buffer.bytes);
     }
   }
 }
@@ -73,7 +77,8 @@ std::optional<std::string> Arena::find_overrun(const Buffer& buffer,
   std::vector<std::byte> band(guard_bytes_);
   const auto damaged = [&](const std::byte* start) {
     memory_.copy(band.data(), start, guard_bytes_);
-    return band[0] != poison_ || std::memcmp(band.data(), band.data() + 1, guard_bytes_ - 1) != 0;
+    return band[0] != buffer.guard ||
+           std::memcmp(band.data(), band.data() + 1, guard_bytes_ - 1) != 0;
   };
   if (damaged(buffer.data - guard_bytes_)) return "it wrote out of bounds, before " + what;
   if (damaged(buffer.data + buffer.bytes)) return "it wrote out of bounds, after " + what;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,9 +12,20 @@
 
 namespace ladder {
 
-/// As floats, the first is NaN and the second huge. A kernel that ignores one trips on the other.
-inline constexpr std::byte kNanPoison{0xff};
-inline constexpr std::byte kHugePoison{0x7f};
+/// A byte to fill an array with, so that an element that is not written shows.
+struct Poison {
+  std::byte byte;
+  const char* description;
+};
+
+/// Whatever the type, one of them spoils a sum, a maximum or a minimum that starts from it.
+inline constexpr std::array<Poison, 5> kPoisons = {
+    {{std::byte{0xff}, "NaN or -1"},
+     {std::byte{0x7b}, "huge"},
+     {std::byte{0xfb}, "huge and negative"},
+     {std::byte{0x00}, "zero"},
+     {std::byte{0x80}, "tiny or the least integer"}}};
+
 inline constexpr std::size_t kGuardBytes = 64 << 10;
 
 /// The arrays of an instance in one memory, each between two guard bands. Their addresses never
@@ -24,10 +36,10 @@ class Arena {
 
   const Call& call() const { return call_; }
 
-  /// Copies the inputs in and poisons the guard bands.
-  void load(const Instance& instance, std::byte poison);
+  /// Copies the inputs in and fills the guard bands, with other bytes for each `variation`.
+  void load(const Instance& instance, std::size_t variation = 0);
   /// Poisons the outputs, and restores those that work in place.
-  void reset_outputs();
+  void reset_outputs(const Poison& poison);
   /// Copies the outputs into arrays of their shapes.
   void read_outputs(const Arrays& outputs) const;
   std::uint64_t digest_outputs() const;
@@ -39,17 +51,17 @@ class Arena {
     Bytes allocation;
     std::byte* data = nullptr;
     std::size_t bytes = 0;
+    std::byte guard = {};
     std::uint64_t loaded_digest = 0;
   };
 
   Buffer allocate(std::size_t bytes);
-  void poison_guards(const Buffer& buffer);
+  void fill_guards(Buffer& buffer, std::byte value);
   std::optional<std::string> find_overrun(const Buffer& buffer, const std::string& what) const;
 
   Memory& memory_;
   const Problem& problem_;
   std::size_t guard_bytes_;
-  std::byte poison_ = kNanPoison;
   std::map<std::string, Buffer> inputs_;
   std::map<std::string, Buffer> outputs_;
   Call call_;

@@ -1,7 +1,7 @@
 #include "check/solve.hpp"
 
 #include "check/arena.hpp"
-#include "check/compare.hpp"
+#include "check/draw.hpp"
 #include "core/registry.hpp"
 
 namespace ladder {
@@ -18,7 +18,7 @@ Gpu* LazyGpu::find() {
 }
 
 Gpu& LazyGpu::get() {
-  if (find() == nullptr) throw Unsupported(kNoGpu + why_not_);
+  if (find() == nullptr) throw NoGpu("no GPU: " + why_not_);
   return *gpu_;
 }
 
@@ -33,24 +33,29 @@ Prepared prepare_variant(const Variant& variant, const Instance& instance, Setup
 }
 
 Arrays solve_with(const Variant& variant, const Instance& instance, const Setup& setup,
-                  LazyGpu& gpu) {
+                  LazyGpu& gpu, std::size_t guard_bytes) {
   const Problem& problem = find_problem(variant.problem);
   const Prepared prepared = prepare_variant(variant, instance, setup, gpu);
+  Gpu* const card = prepared.traits.place == Place::cpu ? nullptr : &gpu.get();
+  const bool on_card = prepared.traits.place == Place::gpu;
   // The card is usually the first to run out of memory, and should be the one that says so.
   std::optional<Arena> arena;
-  if (prepared.traits.place == Place::gpu) arena.emplace(gpu.get(), problem, instance, 0);
+  if (on_card || guard_bytes > 0) {
+    arena.emplace(on_card ? *card : host_memory(), problem, instance, guard_bytes);
+  }
   Arrays outputs = make_outputs(problem, instance);
-  if (prepared.traits.place == Place::cpu) {
-    prepared.bind(host_call(problem, instance, outputs))(nullptr);
-    return outputs;
-  }
   if (arena) {
-    arena->load(instance, kNanPoison);
-    arena->reset_outputs();
+    arena->load(instance);
+    arena->reset_outputs(kPoisons.front());
   }
-  prepared.bind(arena ? arena->call() : host_call(problem, instance, outputs))(gpu.get().stream());
-  gpu.get().synchronize();
-  if (arena) arena->read_outputs(outputs);
+  const Call call = arena ? arena->call() : host_call(problem, instance, outputs);
+  prepared.bind(call)(card != nullptr ? card->stream() : nullptr);
+  if (card != nullptr) card->synchronize();
+  if (!arena) return outputs;
+  if (const auto damage = guard_bytes > 0 ? arena->find_damage() : std::nullopt) {
+    throw Trespass(*damage);
+  }
+  arena->read_outputs(outputs);
   return outputs;
 }
 
@@ -64,9 +69,8 @@ Arrays compute_answers(const Problem& problem, const Instance& instance, LazyGpu
   }
   if (problem.reference) return problem.reference(instance);
   const Variant& trusted = find_variant(problem, problem.trusted_variant);
-  Instance copy = instance;  // Trusted with the answer, not with the other variants' inputs.
-  for (auto& [name, array] : copy.inputs) array = array.clone();
-  return solve_with(trusted, copy, {.knobs = with_settings(trusted.info.knobs, {})}, gpu);
+  return solve_with(trusted, instance, {.knobs = with_settings(trusted.info.knobs, {})}, gpu,
+                    kGuardBytes);
 }
 
 }  // namespace ladder

@@ -9,12 +9,24 @@
 
 namespace ladder {
 
+struct NoGpu : Unsupported {
+  using Unsupported::Unsupported;
+};
+
+/// A variant wrote where it must not. Nothing in its process can be trusted after that.
+struct Trespass : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// The GPU, opened when it is first asked for.
 class LazyGpu {
  public:
+  LazyGpu() = default;
+  explicit LazyGpu(std::unique_ptr<Gpu> gpu) : gpu_(std::move(gpu)) {}
+
   /// Null where there is none.
   Gpu* find();
-  /// Throws Unsupported where there is none.
+  /// Throws NoGpu where there is none.
   Gpu& get();
 
  private:
@@ -26,9 +38,10 @@ class LazyGpu {
 Prepared prepare_variant(const Variant& variant, const Instance& instance, Setup setup,
                          LazyGpu& gpu);
 
-/// One launch, from host memory to host memory.
+/// One launch, from host memory to host memory. With `guard_bytes`, it works on a copy of the
+/// arrays between guard bands, and throws Trespass if it damages them.
 Arrays solve_with(const Variant& variant, const Instance& instance, const Setup& setup,
-                  LazyGpu& gpu);
+                  LazyGpu& gpu, std::size_t guard_bytes = 0);
 
 /// From the audited oracle where it applies, else from the reference or the trusted variant.
 Arrays compute_answers(const Problem& problem, const Instance& instance, LazyGpu& gpu);

@@ -1,11 +1,12 @@
 #include "cli/case_runner.hpp"
 
+#include "cli/benchmark_options.hpp"
 #include "worker/supervisor.hpp"
 
 namespace ladder {
 
 CaseRunner::CaseRunner(const Options& options, const std::vector<Selection>& selections)
-    : options_(options) {
+    : options_(options), effort_(effort_of(options)) {
   for (const Selection& selection : selections) total_ += selection.points.size();
 }
 
@@ -25,24 +26,30 @@ std::vector<Row> CaseRunner::run(Task task, const Selection& selection, const Po
   const Supervision supervision{.on_stage = [&](std::size_t, const std::string& doing) {
     progress_.show(static_cast<double>(done_) / static_cast<double>(total_), subject, doing);
   }};
-  Job job{.entries = selection.entries,
+  Job job{.task = Task::pace,
+          .entries = selection.entries_at(point),
           .cold = options_.cache == "cold",
-          .budget_seconds = options_.budget_seconds};
+          .budget_seconds = options_.budget_seconds,
+          .effort = effort_};
 
   // The budget needs a smaller case to go by. If none is selected, the first is tried in passing.
+  History& history = history_by_problem_[request.problem];
   const std::string& smallest = selection.problem->cases.front().name;
-  const bool is_smallest = request.case_name == smallest && request.settings.empty();
-  if (!history_by_problem_.contains(request.problem) && !is_smallest) {
-    job.requests = {{.problem = request.problem, .case_name = smallest}};
-    history_by_problem_[request.problem] = supervise(job, supervision).history;
+  Job first = job;
+  first.requests = {{.problem = request.problem, .case_name = smallest}};
+  std::erase_if(first.entries, [&](const Entry& entry) {
+    return !met_.emplace(request.problem, entry.label()).second;
+  });
+  if (!first.entries.empty() && (request.case_name != smallest || !request.settings.empty())) {
+    history.merge(supervise(first, supervision).history);
   }
 
   job.task = task;
   job.requests = {request};
   job.swept_parameters = point.swept_parameters;
-  job.history = history_by_problem_[request.problem];
+  job.history = history;
   Outcome outcome = supervise(job, supervision);
-  history_by_problem_[request.problem] = outcome.history;
+  history = outcome.history;
   ++done_;
   progress_.clear();
   return outcome.rows.front();

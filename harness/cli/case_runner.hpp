@@ -22,9 +22,12 @@ class CaseRunner {
                        const std::string& remark);
 
   const Options& options_;
+  Effort effort_;
   std::size_t total_ = 0;
   std::size_t done_ = 0;
   std::map<std::string, History> history_by_problem_;
+  /// The problem and the label of each entry that has been run.
+  std::set<std::pair<std::string, std::string>> met_;
   Progress progress_;
 };
 

@@ -5,9 +5,10 @@
 
 #include "cli/case_runner.hpp"
 #include "cli/outside_programs.hpp"
-#include "core/default_inputs.hpp"
+#include "core/needs.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "core/trial_shapes.hpp"
 #include "report/cells.hpp"
 #include "report/formats.hpp"
 #include "worker/process.hpp"
@@ -21,6 +22,8 @@ constexpr double kSanitizerSlowdown = 100;
 
 /// What the rows of one variant come to.
 struct Tally {
+  /// The shapes that it was given, whether the problem took them or not.
+  int offered = 0;
   int passed = 0;
   int skipped = 0;
   std::optional<Row> worst = {};
@@ -56,23 +59,62 @@ void count(const std::vector<Row>& rows, const Request& request, Tallies& tallie
   }
 }
 
+/// The nearest shape that meets the needs, without changing what the user has chosen.
+Request fitted(Request request, const Problem& problem, const std::vector<Need>& needs,
+               const Settings& chosen) {
+  Settings settings = request.settings;
+  if (const Case* declared = find_named(problem.cases, request.case_name)) {
+    settings.merge(to_settings(declared->parameters));
+  }
+  const Parameters shape = with_settings(problem.parameters, settings);
+  for (const auto& [name, value] : changes_to_meet(needs, shape)) {
+    if (chosen.contains(name)) continue;
+    request.settings[name] = to_string(value);
+    request.tentative = true;
+  }
+  return request;
+}
+
 /// The smallest cases, then the awkward and random shapes, each with the user's settings on top.
-std::vector<Request> many_shapes(const Selection& selection, std::uint64_t seed) {
+std::vector<Request> many_shapes(const Selection& selection, const std::vector<Need>& needs,
+                                 std::uint64_t seed) {
+  const Problem& problem = *selection.problem;
+  const Settings& chosen = selection.points.front().request.settings;
   std::vector<Request> requests;
   requests.reserve(selection.points.size());
-  for (const Point& point : selection.points) requests.push_back(point.request);
-  const Settings chosen = requests.front().settings;
-  const bool tentative = !chosen.empty() || !selection.problem->random_shape;
+  for (const Point& point : selection.points) {
+    requests.push_back(fitted(point.request, problem, needs, chosen));
+  }
   std::set<Settings> seen;
-  for (const Parameters& shape : check_shapes(*selection.problem, seed)) {
-    Request request{.problem = selection.problem->name,
+  for (const Parameters& shape : check_shapes(problem, seed)) {
+    Request request{.problem = problem.name,
                     .settings = chosen,
                     .seed = seed,
-                    .tentative = tentative};
+                    .tentative = !chosen.empty() || !problem.random_shape,
+                    .edge_case = true};
     request.settings.merge(to_settings(shape));
+    request = fitted(request, problem, needs, chosen);
     if (seen.insert(request.settings).second) requests.push_back(request);
   }
   return requests;
+}
+
+/// A job for each set of needs, with shapes that meet them.
+std::vector<Job> jobs_on_many_shapes(const Selection& selection, const Options& options) {
+  const auto needs_of = [&](const Entry& entry) {
+    return find_variant(*selection.problem, entry.variant).info.needs;
+  };
+  std::vector<Job> jobs;
+  for (const Entry& entry : selection.entries) {
+    auto job = std::ranges::find(jobs, needs_of(entry),
+                                 [&](const Job& known) { return needs_of(known.entries.front()); });
+    if (job == jobs.end()) {
+      job = jobs.insert(job, {.requests = many_shapes(selection, needs_of(entry), options.seed),
+                              .budget_seconds = options.budget_seconds});
+    }
+    job->entries.push_back(entry);
+  }
+  return jobs;
 }
 
 Outcome run_shapes(const Job& job, const std::vector<std::string>& wrapper,
@@ -105,42 +147,48 @@ void sanitize(const std::string& sanitizer, const std::string& tool, Job job, Ta
   }
 }
 
-void sanitize_passed(const std::string& sanitizer, const Problem& problem, Job job,
+/// Whether there was any variant to sanitize.
+bool sanitize_passed(const std::string& sanitizer, const Problem& problem, Job job,
                      Tallies& tallies) {
   std::erase_if(job.entries, [&](const Entry& entry) {
     const Tally& tally = tallies[entry.variant];
     return find_variant(problem, entry.variant).info.place == Place::cpu || tally.passed == 0 ||
            !tally.faults.empty();
   });
-  if (job.entries.empty()) {
-    std::cerr << problem.name << ": no GPU variant passed, so none was sanitized\n";
-    return;
-  }
+  if (job.entries.empty()) return false;
   job.task = Task::sanitize;
   job.budget_seconds *= kSanitizerSlowdown;
   for (const char* tool : {"memcheck", "racecheck"}) sanitize(sanitizer, tool, job, tallies);
+  return true;
+}
+
+std::string verdict_of(const Tally& tally) {
+  if (!tally.faults.empty()) {
+    const std::size_t more = tally.faults.size() - 1;
+    return tally.faults.front() + (more > 0 ? fmt::format("; and {} more", more) : "");
+  }
+  if (tally.passed == 0 && tally.skipped > 0) return "skipped: " + tally.skip_reason;
+  if (tally.skipped > 0) {
+    return fmt::format("partly checked; skipped {}: {}", tally.skipped, tally.skip_reason);
+  }
+  if (2 * tally.passed < tally.offered) {
+    return "partly checked; the problem refused the other shapes, so give it a random_shape";
+  }
+  return tally.worst && tally.worst->role == "demonstration" ? "demonstration" : "ok";
 }
 
 Table summary(const Selection& selection, const Tallies& tallies) {
   Table table{.caption = selection.problem->name,
               .columns = {{"variant", ColumnKind::name},
                           {"shapes passed"},
+                          {"shapes tried"},
                           {"largest error"},
                           {"verdict", ColumnKind::prose}}};
   for (const Entry& entry : selection.entries) {
     const Tally& tally = tallies.at(entry.variant);
-    std::string verdict =
-        tally.worst && tally.worst->role == "demonstration" ? "demonstration" : "ok";
-    if (!tally.faults.empty()) {
-      verdict = tally.faults.front();
-      if (tally.faults.size() > 1) verdict += fmt::format("; and {} more", tally.faults.size() - 1);
-    } else if (tally.passed == 0) {
-      verdict = "skipped: " + tally.skip_reason;
-    } else if (tally.skipped > 0) {
-      verdict += fmt::format("; skipped {}: {}", tally.skipped, tally.skip_reason);
-    }
     table.rows.push_back({entry.variant, std::to_string(tally.passed),
-                          tally.worst ? error_cell(*tally.worst) : Cell(), verdict});
+                          std::to_string(tally.offered),
+                          tally.worst ? error_cell(*tally.worst) : Cell(), verdict_of(tally)});
   }
   return table;
 }
@@ -162,19 +210,31 @@ int check_command(const Options& options) {
   CaseRunner runner(options, selections);
   for (const Selection& selection : selections) {
     Tallies tallies;
-    Job job{.entries = selection.entries, .budget_seconds = options.budget_seconds};
+    std::vector<Job> jobs;
     if (chose_cases) {
+      jobs = {{.entries = selection.entries, .budget_seconds = options.budget_seconds}};
       for (const Point& point : selection.points) {
-        job.requests.push_back(point.request);
+        jobs.front().requests.push_back(point.request);
         count(runner.run(Task::check, selection, point), point.request, tallies);
       }
     } else {
-      job.requests = many_shapes(selection, options.seed);
-      const Outcome outcome = run_shapes(job, {}, selection.problem->name);
-      for (std::size_t i = 0; i < outcome.rows.size(); ++i)
-        count(outcome.rows[i], job.requests[i], tallies);
+      jobs = jobs_on_many_shapes(selection, options);
+      for (const Job& job : jobs) {
+        const Outcome outcome = run_shapes(job, {}, selection.problem->name);
+        for (std::size_t i = 0; i < outcome.rows.size(); ++i)
+          count(outcome.rows[i], job.requests[i], tallies);
+      }
     }
-    if (options.sanitize) sanitize_passed(sanitizer.value(), *selection.problem, job, tallies);
+    bool sanitized = false;
+    for (const Job& job : jobs) {
+      for (const Entry& entry : job.entries)
+        tallies[entry.variant].offered = std::ssize(job.requests);
+      if (options.sanitize)
+        sanitized |= sanitize_passed(sanitizer.value(), *selection.problem, job, tallies);
+    }
+    if (options.sanitize && !sanitized) {
+      std::cerr << selection.problem->name << ": no GPU variant passed, so none was sanitized\n";
+    }
     std::cout << as_text({{summary(selection, tallies)}}) << std::endl;
     for (const auto& [variant, tally] : tallies) faulty = faulty || !tally.faults.empty();
   }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include "cli/benchmark_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
 #include "core/registry.hpp"
@@ -55,7 +56,8 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? kExitFine : kExitBadInput;
     }
-    if (options_.device && !options_.dry_run) use_only_device(*options_.device);
+    if (options_.device && !options_.dry_run && !options_.list_tests)
+      use_only_device(*options_.device);
     if (chosen_ != nullptr) return chosen_(options_);
     std::cerr << app_.help();
     return kExitBadInput;
@@ -148,7 +150,23 @@ class CommandLine {
     command->add_flag("--dry-run", options_.dry_run, "Only list the cases, as if there were a GPU");
     add_cache(command);
     add_budget(command);
-    command->add_option("--out", options_.out, "The results file")->type_name("FILE");
+    command->add_option("--out,--benchmark_out", options_.out, "The results file")
+        ->type_name("FILE");
+    add_benchmark_options(command);
+  }
+
+  void add_benchmark_options(CLI::App* command) {
+    command
+        ->add_option("--benchmark_filter", options_.filter,
+                     "Select rows by name; a leading - negates")
+        ->type_name("REGEX");
+    command->add_flag("--benchmark_list_tests", options_.list_tests, "Only list the rows' names");
+    command
+        ->add_option("--benchmark_repetitions", options_.repetitions, "Rounds; 3 at least are run")
+        ->transform(valid({.name = "repetitions", .value = 0, .minimum = 1, .maximum = 10'000}));
+    command->add_option("--benchmark_min_time", options_.min_time,
+                        "The least to measure: seconds as in 0.5s, or launches as in 1000x");
+    command->add_option("--benchmark_out_format")->check(CLI::IsMember({"json"}))->group("");
   }
 
   void add_survey() {
@@ -232,6 +250,8 @@ class CommandLine {
     command->add_option("--format", options_.report.format)
         ->capture_default_str()
         ->check(CLI::IsMember({"text", "md"}));
+    command->add_flag("--any-conditions", options_.any_conditions,
+                      "Compare runs from other machines, thread counts or compiler flags");
     add_clock(command);
   }
 
@@ -263,9 +283,7 @@ class CommandLine {
   Command chosen_ = nullptr;
 };
 
-}  // namespace
-
-int run_command_line(int argc, char** argv) {
+int run_and_report(int argc, char** argv) {
   const std::string program = std::filesystem::path(argv[0]).filename();
   const auto report = [&](const std::exception& error, int status) {
     std::cerr << program << ": " << error.what() << '\n';
@@ -273,6 +291,7 @@ int run_command_line(int argc, char** argv) {
   };
   try {
     handle_interrupts();
+    ignore_benchmark_environment();
     validate_registry();
     const int status = CommandLine(program).run(argc, argv);
     if (!std::cout.flush()) throw InputError("standard output could not be written");
@@ -288,6 +307,14 @@ int run_command_line(int argc, char** argv) {
   } catch (const std::exception& error) {
     return report(error, kExitFailed);
   }
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  const int status = run_and_report(argc, argv);
+  limit_exit(status);
+  return status;
 }
 
 }  // namespace ladder

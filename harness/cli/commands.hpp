@@ -45,7 +45,15 @@ struct Options {
   std::string tool = "ncu";
   std::int64_t most_kernels = 12;
   int shapes = 12;
+  /// Google Benchmark's options.
+  std::string filter;
+  bool list_tests = false;
+  int repetitions = 0;
+  std::string min_time;
+
   ReportOptions report;
+  /// `compare` may go across machines and flags.
+  bool any_conditions = false;
 };
 
 int list_command(const Options& options);

@@ -3,10 +3,9 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <iostream>
 
-#include "check/compare.hpp"
+#include "check/proof.hpp"
 #include "check/solve.hpp"
 #include "cli/peer_rows.hpp"
 #include "cli/selection.hpp"
@@ -92,20 +91,20 @@ int check_outside_output(const Options& options) {
     outputs[output.name] = read_output(output, files.at(output.name), instance);
   }
   LazyGpu gpu;
-  const Comparison comparison =
-      compare_outputs(problem, instance, outputs, compute_answers(problem, instance, gpu));
+  const Draw draw = make_draw(problem, {instance}, compute_answers(problem, instance, gpu));
+  if (const auto weakness = accepted_blank(problem, draw)) throw WeakCheck(*weakness);
+  const Accuracy accuracy = judge(problem, draw, outputs);
+  const Comparison& comparison = accuracy.comparison;
   Row row = case_row(request, instance);
-  row.status = comparison.passed() ? Status::ok : Status::wrong;
-  row.reason = comparison.passed() ? "" : describe_failure(comparison);
-  if (std::isfinite(comparison.error)) row.error = comparison.error;
-  row.tolerance = comparison.tolerance;
+  row.status = accuracy.passed ? Status::ok : Status::wrong;
+  row.reason = accuracy.passed ? "" : describe_failure(comparison);
+  record_errors(accuracy, row);
   if (!options.times.empty()) record_peer(row, options.times, request.seed, options.out);
 
-  std::cout << fmt::format("{}/{}: {}, {}\n", row.problem, row.case_name, to_string(row.status),
-                           comparison.passed()
-                               ? describe_failure({comparison.error, comparison.tolerance})
-                               : row.reason);
-  return comparison.passed() ? kExitFine : kExitFailed;
+  std::cout << fmt::format(
+      "{}/{}: {}, {}\n", row.problem, row.case_name, to_string(row.status),
+      accuracy.passed ? describe_failure({comparison.error, comparison.tolerance}) : row.reason);
+  return accuracy.passed ? kExitFine : kExitFailed;
 }
 
 }  // namespace ladder

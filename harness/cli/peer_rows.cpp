@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "io/whole_file.hpp"
 #include "ladder/files.hpp"
 #include "results/json.hpp"
 #include "results/results_file.hpp"
@@ -39,8 +40,8 @@ PeerSetting read_times(const Json& times, Row& row) {
   row.change = times.value("change", "");
   row.role = "peer";
   if (row.status == Status::ok) {
-    row.wall_us = timing_from(times.at("wall_us"));
-    if (times.contains("total_us")) row.total_us = timing_from(times["total_us"]);
+    row.measurements["wall_us"] = timing_from(times.at("wall_us"));
+    if (times.contains("total_us")) row.measurements["total_us"] = timing_from(times["total_us"]);
   }
   PeerSetting setting{times.at("software"), times.at("method"), times.at("cache")};
   if (setting.cache != "cold" && setting.cache != "warm") {
@@ -49,19 +50,9 @@ PeerSetting read_times(const Json& times, Row& row) {
   return setting;
 }
 
-}  // namespace
-
-void record_peer(Row row, const std::filesystem::path& times_file, std::uint64_t seed,
-                 const std::filesystem::path& results_file) {
-  const std::string text = read_text(times_file);
-  PeerSetting setting;
-  try {
-    setting = read_times(Json::parse(text), row);
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("{}: {}", times_file.string(), error.what()));
-  }
-
-  const bool adding = exists(results_file);
+void add_row(const Row& row, const PeerSetting& setting, std::uint64_t seed,
+             const std::filesystem::path& results_file) {
+  const bool adding = is_regular_file(results_file) && !std::filesystem::is_empty(results_file);
   Results results = adding ? read_results(results_file) : Results{describe_machine()};
   Context& context = results.context;
   if (adding && std::tie(context.compiler, context.flags, context.cache, context.seed) !=
@@ -77,6 +68,21 @@ void record_peer(Row row, const std::filesystem::path& times_file, std::uint64_t
   std::erase_if(results.rows, [&](const Row& earlier) { return earlier.name == row.name; });
   results.rows.push_back(row);
   write_results(results_file, results);
+}
+
+}  // namespace
+
+void record_peer(Row row, const std::filesystem::path& times_file, std::uint64_t seed,
+                 const std::filesystem::path& results_file) {
+  const std::string text = read_text(times_file);
+  PeerSetting setting;
+  try {
+    setting = read_times(Json::parse(text), row);
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{}: {}", times_file.string(), error.what()));
+  }
+
+  with_file_locked(results_file, [&] { add_row(row, setting, seed, results_file); });
 }
 
 }  // namespace ladder

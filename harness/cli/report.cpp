@@ -50,7 +50,8 @@ int report_command(const Options& options) {
 
 int compare_command(const Options& options) {
   const std::vector<Source> runs = read_sources(options.files);
-  const RunComparison comparison = compare_runs(runs[0], runs[1], options.report.ladders.clock);
+  const RunComparison comparison =
+      compare_runs(runs[0], runs[1], options.report.ladders.clock, options.any_conditions);
   const Document document{{comparison.table}};
   std::cout << (options.report.format == "md" ? as_markdown(document) : as_text(document));
   return comparison.regressed ? kExitFailed : kExitFine;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cli/benchmark_options.hpp"
 #include "cli/case_runner.hpp"
 #include "cli/run_file.hpp"
 #include "cli/sharding.hpp"
@@ -24,6 +25,7 @@ struct Plan {
 
 Plan plan_run(const Options& options) {
   std::vector<Selection> selections = select(options);
+  apply_benchmark_filter(options.filter, selections);
   if (!options.out.empty())
     require_safe_output(options.out, selections.front().points.front().request);
   if (!options.shard) return {std::move(selections)};
@@ -31,11 +33,16 @@ Plan plan_run(const Options& options) {
   return {needed_by(shard, std::move(selections)), shard};
 }
 
-void print_cases(const Plan& plan) {
+void print_plan(const Plan& plan, bool by_row) {
   for (const Selection& selection : plan.selections) {
     for (const Point& point : selection.points) {
-      if (plan.times(point))
+      if (!plan.times(point)) continue;
+      if (!by_row) {
         std::cout << case_of(point) << sweep_suffix(point.swept_parameters) << '\n';
+        continue;
+      }
+      for (const Entry& entry : selection.entries_at(point))
+        std::cout << row_name(point, entry) << '\n';
     }
   }
 }
@@ -48,27 +55,27 @@ bool ends_its_case(const Selection& selection, const Point& point) {
 
 int run_command(const Options& options) {
   Plan plan = plan_run(options);
-  if (options.dry_run) {
-    print_cases(plan);
+  if (options.dry_run || options.list_tests) {
+    print_plan(plan, options.list_tests);
     return kExitFine;
   }
+  RunFile file(options.out);
 
   std::vector<Source> run = {{options.out, {describe_machine()}}};
   Results& results = run.front().results;
-  if (!results.context.gpu && options.cases.empty()) {
+  if (!results.context.gpu && options.cases.empty() && options.filter.empty()) {
     Options smallest = options;
     smallest.quick = true;
     plan = plan_run(smallest);
   }
   results.context.seed = options.seed;
   results.context.cache = options.cache;
+  results.context.repetitions = options.repetitions;
   std::optional<Shard>& shard = results.context.shard = plan.shard;
 
-  RunFile file(options.out);
   if (shard && plan.selections.empty()) {
     std::cerr << fmt::format("Shard {} of {} is empty: there are fewer cases than shards.\n",
                              shard->index, shard->count);
-    file.update(results);
   }
   CaseRunner runner(options, plan.selections);
   for (const Selection& selection : plan.selections) {
@@ -87,8 +94,8 @@ int run_command(const Options& options) {
       }
     }
   }
+  file.finish(results);
   std::cout << as_text({.paragraphs = describe_methods(run, make_ladders(run, {}))});
-  file.require_written();
   return std::ranges::any_of(results.rows, &Row::broken) ? kExitFailed : kExitFine;
 }
 

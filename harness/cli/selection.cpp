@@ -22,6 +22,17 @@ Settings settings_for(const std::vector<Parameter>& declared, const Settings& pa
   return known;
 }
 
+void require_bounded(const Settings& sweeps) {
+  std::size_t points = 1;
+  for (const auto& [key, list] : sweeps) {
+    points *= 1 + std::ranges::count(list, ':');
+    if (points <= kMostSweepPoints) continue;
+    throw InputError(fmt::format(
+        "a sweep may have {} points at most, counting every combination of parameters and knobs",
+        kMostSweepPoints));
+  }
+}
+
 /// Every combination of the values of the sweeps that `declared` has.
 std::vector<Parameters> combinations(const std::vector<Parameter>& declared,
                                      const Settings& sweeps) {
@@ -30,9 +41,6 @@ std::vector<Parameters> combinations(const std::vector<Parameter>& declared,
     const Parameter* const parameter = find_named(declared, key);
     if (parameter == nullptr) continue;
     const std::vector<std::string> texts = split(list, ':');
-    if (points.size() * texts.size() > kMostSweepPoints) {
-      throw InputError(fmt::format("a sweep may have {} points at most", kMostSweepPoints));
-    }
     std::vector<Value> values;
     for (const std::string& text : texts) {
       const Value value = parameter->parse(text);
@@ -66,6 +74,7 @@ class Selector {
         keys_(all_keys(), "parameter or knob") {}
 
   std::vector<Selection> run() {
+    require_bounded(sweeps_);
     Globs problems(options_.problems, "problem");
     std::vector<const Problem*> chosen;
     for (const Problem& problem : all_problems()) {
@@ -146,6 +155,12 @@ class Selector {
 };
 
 }  // namespace
+
+std::vector<Entry> Selection::entries_at(const Point& point) const {
+  std::vector<Entry> kept = entries;
+  std::erase_if(kept, [&](const Entry& entry) { return point.left_out.contains(entry.label()); });
+  return kept;
+}
 
 Globs::Globs(std::vector<std::string> patterns, std::string kind)
     : patterns_(std::move(patterns)), kind_(std::move(kind)) {}

@@ -29,6 +29,8 @@ class Globs {
 struct Point {
   Request request;
   Parameters swept_parameters = {};
+  /// The labels of the entries that --benchmark_filter rules out here.
+  std::set<std::string> left_out = {};
 };
 
 /// What is selected of one problem.
@@ -37,6 +39,8 @@ struct Selection {
   /// From small to large, each case with each value of the sweeps.
   std::vector<Point> points;
   std::vector<Entry> entries;
+
+  std::vector<Entry> entries_at(const Point& point) const;
 };
 
 /// Throws InputError for a selector that matches nothing, or a value that is not valid.

@@ -62,7 +62,10 @@ std::string digest_of(const std::vector<Selection>& selections, double budget_se
     text += '\n';
   };
   for (const Selection& selection : selections) {
-    for (const Point& point : selection.points) add(case_of(point), point.request.settings);
+    for (const Point& point : selection.points) {
+      add(case_of(point), point.request.settings);
+      for (const std::string& label : point.left_out) add("without " + label, {});
+    }
     for (const Entry& entry : selection.entries) add(entry.variant, entry.knobs);
     add("files", selection.points.front().request.files);
   }

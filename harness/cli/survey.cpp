@@ -4,9 +4,9 @@
 
 #include "cli/case_runner.hpp"
 #include "cli/run_file.hpp"
-#include "core/default_inputs.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "core/trial_shapes.hpp"
 #include "report/formats.hpp"
 #include "report/layouts.hpp"
 #include "report/methods.hpp"
@@ -88,6 +88,7 @@ void keep_one_tuning(std::vector<Row>& rows) {
 int survey_command(const Options& options) {
   const std::vector<Selection> selections = select_survey(options);
   if (!options.out.empty()) require_safe_output(options.out, {});
+  RunFile file(options.out);
 
   std::vector<Source> run = {{options.out, {describe_machine()}}};
   Results& results = run.front().results;
@@ -100,7 +101,6 @@ int survey_command(const Options& options) {
                      " needs a GPU, and there is none");
   }
 
-  RunFile file(options.out);
   CaseRunner runner(options, selections);
   for (const Selection& selection : selections) {
     for (const Point& point : selection.points) {
@@ -110,9 +110,9 @@ int survey_command(const Options& options) {
       file.update(results);
     }
   }
+  file.finish(results);
   const std::vector<Ladder> ladders = make_ladders(run, {});
   std::cout << as_text({survey_tables(ladders), describe_methods(run, ladders)});
-  file.require_written();
   return std::ranges::any_of(results.rows, ours_broke) ? kExitFailed : kExitFine;
 }
 

@@ -1,21 +1,35 @@
-// Inputs for a problem that does not say how to make them.
+// Inputs for a problem that does not say how to make them, or how to change them.
 #pragma once
-
-#include <vector>
 
 #include "ladder/problem.hpp"
 
 namespace ladder {
 
-void generate_uniform(const Problem& problem, Instance& instance);
+/// How the default generator spreads values over an input's range.
+enum class Pattern {
+  uniform,
+  /// The lower half, which for floats is the negative one. Its largest value comes first, and its smallest last.
+  low,
+  /// The upper half. Its smallest value comes first.
+  high,
+  /// Close to the middle, but for its largest value, which comes last.
+  spiked,
+  /// Uniform, with integers that declare no range from 0 to the largest of their type.
+  wide,
+  /// Likewise from the least of their type.
+  wide_signed,
+};
 
-/// Scales floating-point inputs. If there are none, redraws integers from their own array.
-void perturb_values(const Problem& problem, Instance& instance, Random& random);
+/// Whether Pattern::wide draws this input from more values than the other patterns do.
+bool can_widen(const Input& input);
 
-/// The problem's awkward shapes, then seeded random ones.
-std::vector<Parameters> check_shapes(const Problem& problem, std::uint64_t seed);
+/// Fills in every input that the instance lacks.
+void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance);
 
-/// `count` seeded shapes, from tiny to ten times the usual size.
-std::vector<Parameters> survey_shapes(const Problem& problem, std::uint64_t seed, int count);
+/// Scales floats by 0.75 to 0.95, and more towards the end, which moves an array's extremes there.
+void rescale(const Array& array, Random& random);
+
+/// Gives each element the value of a random one.
+void resample(const Array& array, Random& random);
 
 }  // namespace ladder

@@ -45,7 +45,8 @@ void read_inputs(const Problem& problem, const Settings& files, Instance& instan
   }
 }
 
-void generate_inputs(const Problem& problem, Instance& instance) {
+void make_inputs(const Problem& problem, const std::function<void(Instance&)>& generate,
+                 Instance& instance) {
   double bytes = 0;
   for (const Input& input : problem.inputs) {
     if (input.optional) continue;
@@ -53,8 +54,8 @@ void generate_inputs(const Problem& problem, Instance& instance) {
     bytes += static_cast<double>(count) * input.types.front().bytes;
   }
   require_host_memory(bytes);
-  if (problem.generate) return problem.generate(instance);
-  generate_uniform(problem, instance);
+  if (generate) return generate(instance);
+  generate_inputs(problem, Pattern::uniform, instance);
 }
 
 bool steers_generator(const Problem& problem, const std::string& name) {
@@ -95,7 +96,7 @@ Parameters with_settings(const std::vector<Parameter>& declared, const Settings&
   return parameters;
 }
 
-Instance make_instance(const Request& request) {
+Instance make_instance(const Request& request, const std::function<void(Instance&)>& generate) {
   const Problem& problem = find_problem(request.problem);
   Settings settings = request.settings;
   if (request.case_name != kCustomCase) {
@@ -106,7 +107,7 @@ Instance make_instance(const Request& request) {
   for (const auto& [name, text] : settings) instance.given.insert(name);
 
   if (request.files.empty()) {
-    generate_inputs(problem, instance);
+    make_inputs(problem, generate ? generate : problem.generate, instance);
   } else {
     read_inputs(problem, request.files, instance);
   }
@@ -120,20 +121,6 @@ Instance make_instance(const Request& request) {
   }
   instance.parameters = lasting;
   return instance;
-}
-
-Instance perturbed(const Problem& problem, const Instance& instance) {
-  Instance changed = instance;
-  for (auto& [name, array] : changed.inputs) {
-    if (!named(problem.inputs, name, "input").fixed) array = array.clone();
-  }
-  Random random(instance.seed, ~std::uint64_t{0});
-  if (problem.perturb) {
-    problem.perturb(changed, random);
-  } else {
-    perturb_values(problem, changed, random);
-  }
-  return changed;
 }
 
 Arrays make_outputs(const Problem& problem, const Instance& instance) {

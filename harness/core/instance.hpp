@@ -24,6 +24,9 @@ struct Request {
   std::uint64_t seed = 1;
   /// The shape is Ladder's own guess, so the problem may refuse it without that being an error.
   bool tentative = false;
+  /// The shape may be so small that its answer is trivial, so the check need not prove itself on
+  /// it.
+  bool edge_case = false;
 };
 
 Settings to_settings(const Parameters& parameters);
@@ -31,11 +34,9 @@ Settings to_settings(const Parameters& parameters);
 /// The defaults of `declared`, overridden by `settings`.
 Parameters with_settings(const std::vector<Parameter>& declared, const Settings& settings);
 
-/// Reads or generates the inputs, and has the problem settle them.
-Instance make_instance(const Request& request);
-
-/// A copy with other values in the inputs that are not fixed.
-Instance perturbed(const Problem& problem, const Instance& instance);
+/// Reads or generates the inputs, and has the problem settle them. `generate` stands in for the
+/// problem's own generator.
+Instance make_instance(const Request& request, const std::function<void(Instance&)>& generate = {});
 
 /// Uninitialised, except that in-place outputs hold their inputs.
 Arrays make_outputs(const Problem& problem, const Instance& instance);

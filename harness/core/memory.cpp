@@ -1,6 +1,7 @@
 #include "core/memory.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -16,6 +17,8 @@ namespace {
 
 /// The bytes of all arrays, of which the system counts only those that have been touched.
 std::atomic<std::size_t> allocated_bytes = 0;
+
+std::atomic<bool> poisoning = false;
 
 /// Calls `work(offset, length)` over `bytes`, on all cores if there are many.
 template <class Work>
@@ -91,6 +94,19 @@ void require_host_memory(double bytes) {
       fmt::format("out of host memory: this needs {:.1f} GB more, and {:.1f} GB are free",
                   bytes / 1e9, spare / 1e9));
 }
+
+ScratchPoison::ScratchPoison() {
+  // glibc fills with the complement of the low byte, and takes 0 for "off".
+  mallopt(M_PERTURB, 0x100 | (~kByte & 0xff));
+  poisoning = true;
+}
+
+ScratchPoison::~ScratchPoison() {
+  poisoning = false;
+  mallopt(M_PERTURB, 0);
+}
+
+bool ScratchPoison::active() { return poisoning; }
 
 void prefer_huge_pages(void* data, std::size_t bytes) {
   if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) madvise(data, bytes, MADV_HUGEPAGE);

@@ -33,6 +33,20 @@ Memory& host_memory();
 /// the process once it used them.
 void require_host_memory(double bytes);
 
+/// While one exists, fresh memory from malloc and from CUDA is filled with NaN bytes. Both usually
+/// hand out zeros, which would hide a variant that forgets to clear its scratch.
+class ScratchPoison {
+ public:
+  static constexpr int kByte = 0xff;
+
+  ScratchPoison();
+  ~ScratchPoison();
+  ScratchPoison(const ScratchPoison&) = delete;
+  ScratchPoison& operator=(const ScratchPoison&) = delete;
+
+  static bool active();
+};
+
 /// Only a hint. Faulting a gigabyte in by small pages takes longer than filling it.
 void prefer_huge_pages(void* data, std::size_t bytes);
 

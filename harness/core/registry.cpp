@@ -5,6 +5,7 @@
 #include <cctype>
 #include <set>
 
+#include "core/needs.hpp"
 #include "core/text.hpp"
 
 namespace ladder {
@@ -51,6 +52,9 @@ void validate_declaration(const Problem& problem) {
   }
   for (const Input& input : problem.inputs) {
     if (input.types.empty()) throw InputError("input '" + input.name + "' declares no type");
+    if (input.range && !(input.range->low <= input.range->high)) {
+      throw InputError("the range of input '" + input.name + "' must run from low to high");
+    }
   }
   for (const Output& output : problem.outputs) {
     if (!output.in_place) continue;
@@ -76,6 +80,7 @@ void validate_ladder(const Problem& problem) {
       throw InputError(fmt::format("variant '{}' has the unknown parent '{}'; the variants are {}",
                                    info.name, info.parent, join(names_of(ladder))));
     }
+    for (const Need& need : info.needs) validate_need(problem, need);
     for (const Parameter& knob : info.knobs) {
       if (find_named(problem.parameters, knob.name) == nullptr) continue;
       throw InputError(

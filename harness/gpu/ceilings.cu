@@ -1,4 +1,6 @@
 // The most that this card can read, write, copy and compute, and the least that a launch costs.
+#include <cuda_fp16.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -36,6 +38,21 @@ __global__ void multiply_add(Real factor, unsigned* sink) {
   }
   Real sum = 0;
   for (const Real chain : chains) sum += chain;
+  if (sum < 0) *sink = 1;
+}
+
+__global__ void multiply_add_halves(float factor, unsigned* sink) {
+  // Two equal halves would compile to a form that only one of the two pipes can run.
+  const __half2 factors = __floats2half2_rn(factor, factor / 2), addends = __float2half2_rn(0.5F);
+  __half2 chains[kChains];
+  for (int c = 0; c < kChains; ++c) chains[c] = __float2half2_rn(threadIdx.x + c);
+#pragma unroll 64
+  for (int i = 0; i < kChainLength; ++i) {
+#pragma unroll
+    for (__half2& chain : chains) chain = __hfma2(chain, factors, addends);
+  }
+  float sum = 0;
+  for (const __half2 chain : chains) sum += __low2float(chain) + __high2float(chain);
   if (sum < 0) *sink = 1;
 }
 
@@ -97,10 +114,10 @@ void measure_memory(Gpu& gpu, unsigned* sink, Ceilings& ceilings) {
 }
 
 template <class Real>
-double measure_arithmetic(Gpu& gpu, unsigned* sink) {
+double measure_arithmetic(Gpu& gpu, void (*kernel)(Real, unsigned*), int lanes, unsigned* sink) {
   const int blocks = 32 * gpu.card().multiprocessors;
-  return peak_rate(2.0 * blocks * kBlock * kChains * kChainLength, gpu,
-                   [&] { multiply_add<<<blocks, kBlock, 0, gpu.stream()>>>(Real{0.999}, sink); });
+  return peak_rate(2.0 * lanes * blocks * kBlock * kChains * kChainLength, gpu,
+                   [&] { kernel<<<blocks, kBlock, 0, gpu.stream()>>>(Real{0.999}, sink); });
 }
 
 void measure_launches(Gpu& gpu, Ceilings& ceilings) {
@@ -125,8 +142,9 @@ Ceilings measure_card_ceilings(Gpu& gpu) {
   const DeviceBuffer<unsigned> sink(1);
   Ceilings ceilings;
   measure_memory(gpu, sink.data(), ceilings);
-  ceilings.fp32 = measure_arithmetic<float>(gpu, sink.data());
-  ceilings.fp64 = measure_arithmetic<double>(gpu, sink.data());
+  ceilings.flops = {.fp32 = measure_arithmetic(gpu, multiply_add<float>, 1, sink.data()),
+                    .fp64 = measure_arithmetic(gpu, multiply_add<double>, 1, sink.data()),
+                    .fp16 = measure_arithmetic(gpu, multiply_add_halves, 2, sink.data())};
   measure_launches(gpu, ceilings);
   return ceilings;
 }

@@ -1,36 +1,18 @@
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "gpu/ceilings.hpp"
+#include "gpu/check_kernels.hpp"
+#include "gpu/cupti_tracer.hpp"
+#include "gpu/device_settings.hpp"
 #include "gpu/sensors.hpp"
 #include "gpu/stream_read.cuh"
-#include "gpu/timers.hpp"
 
 namespace ladder {
 namespace {
 
-constexpr int kBlock = 256;
-
-[[maybe_unused]] __global__ void ladder_timeline_mark() {}
-
-__global__ void stall(long long cycles) {
-  const long long start = clock64();
-  while (clock64() - start < cycles) continue;
-}
-
-__global__ void add_digest(const unsigned char* data, std::size_t bytes, unsigned long long* sum) {
-  const std::size_t first = std::size_t{blockIdx.x} * kBlock + threadIdx.x, words = bytes / 8;
-  unsigned long long mine = 0;
-#pragma unroll 4
-  for (std::size_t i = first; i < words; i += std::size_t{gridDim.x} * kBlock) {
-    mine += digest_term(reinterpret_cast<const std::uint64_t*>(data)[i], i);
-  }
-  if (const std::size_t i = 8 * words + first; i < bytes) mine += digest_term(data[i], i);
-  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
-    mine += __shfl_xor_sync(kFullWarp, mine, distance);
-  }
-  if (threadIdx.x % kWarpSize == 0) atomicAdd(sum, mine);
-}
+__global__ void ladder_timeline_mark() {}
 
 std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
@@ -53,15 +35,15 @@ class CudaGpu : public Gpu {
   }
 
   std::uint64_t digest(const void* from, std::size_t bytes) override {
-    std::uint64_t sum = 0;
-    fill(sum_.data(), std::byte{0}, sizeof sum);
-    const unsigned blocks =
-        std::min<unsigned>(blocks_for(bytes, 64 * kBlock), 8 * card_.multiprocessors);
-    add_digest<<<blocks, kBlock, 0, service_.get()>>>(static_cast<const unsigned char*>(from),
-                                                      bytes, sum_.data());
-    check(cudaGetLastError());
-    copy(&sum, sum_.data(), sizeof sum);
-    return sum;
+    return reduced(std::uint64_t{0}, [&](std::uint64_t* sum) {
+      enqueue_digest(from, bytes, sum, card_, service_.get());
+    });
+  }
+
+  Deviation deviation(const ArrayPair& arrays) override {
+    return reduced(Deviation{}, [&](Deviation* worst) {
+      enqueue_deviation(arrays, worst, card_, service_.get());
+    });
   }
 
   const Card& card() const override { return card_; }
@@ -80,41 +62,60 @@ class CudaGpu : public Gpu {
   void synchronize() override {
     check(cudaGetLastError());
     check(cudaDeviceSynchronize());
+    if (std::exchange(jumps_queue_, false)) set_priority(stream(), Priority::usual);
   }
 
   void enqueue_copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()));
   }
 
-  void enqueue_stall() override {
-    stall<<<1, 1, 0, stream()>>>(20'000'000);
-    check(cudaGetLastError());
+  void stall(Stall kind) override {
+    if (kind == Stall::own_stream) return enqueue_stall(stream());
+    set_priority(stream(), Priority::highest);
+    jumps_queue_ = true;
+    enqueue_stall_of_whole_card(card_, stalling_.get());
+  }
+
+  void release_cache_lines() override {
+    if (card_.capability >= 80) release_persisting_lines();
   }
 
   void flush_cache() override {
+    release_cache_lines();
     if (evictor_.size() == 0) {
       evictor_ =
           DeviceBuffer<std::byte>(ceil_div(3 * card_.l2_bytes, kReadTileBytes) * kReadTileBytes);
       fill(evictor_.data(), std::byte{1}, evictor_.bytes());
     }
-    enqueue_read(evictor_.data(), evictor_.bytes(), reinterpret_cast<unsigned*>(sum_.data()),
+    enqueue_read(evictor_.data(), evictor_.bytes(), reinterpret_cast<unsigned*>(result_.data()),
                  stream());
     synchronize();
   }
 
-  std::unique_ptr<DeviceTimer> start_device_timer() override {
-#ifdef LADDER_CUPTI
-    const auto mark = [this] {
+  std::function<void()> save_settings() override {
+    return save_device_settings(stream(), service_.get());
+  }
+
+  std::unique_ptr<Tracer> start_tracer() override {
+    return start_cupti_tracer([this] {
       synchronize();
       ladder_timeline_mark<<<1, 1, 0, stream()>>>();
       synchronize();
-    };
-    if (auto timer = start_cupti_timer(mark)) return timer;
-#endif
-    return start_event_timer(stream());
+    });
   }
 
  private:
+  /// What a kernel in the service stream leaves in a value that starts as `value`.
+  template <class T, class Enqueue>
+  T reduced(T value, const Enqueue& enqueue) {
+    static_assert(sizeof value <= sizeof(Deviation));
+    auto* const on_card = reinterpret_cast<T*>(result_.data());
+    check(cudaMemcpyAsync(on_card, &value, sizeof value, cudaMemcpyDefault, service_.get()));
+    enqueue(on_card);
+    copy(&value, on_card, sizeof value);
+    return value;
+  }
+
   const Sensors& sensors() {
     if (!sensors_) {
       std::array<char, 32> bus{};
@@ -129,7 +130,9 @@ class CudaGpu : public Gpu {
   OwnedStream stream_ = make_stream(cudaStreamDefault);
   /// For the harness's own work, which must not wait for a variant's.
   OwnedStream service_ = make_stream();
-  DeviceBuffer<unsigned long long> sum_{1};
+  OwnedStream stalling_ = make_stream();
+  bool jumps_queue_ = false;
+  DeviceBuffer<Deviation> result_{1};
   DeviceBuffer<std::byte> evictor_;
   std::optional<Sensors> sensors_;
 };
@@ -141,7 +144,8 @@ std::unique_ptr<Gpu> open_gpu() {
   check(cudaDriverGetVersion(&driver));
   if (driver == 0) throw Unsupported("there is no NVIDIA driver");
   cudaFuncAttributes attributes;  // Asking for them also shows whether the card can run our code.
-  if (const cudaError_t status = cudaFuncGetAttributes(&attributes, stall); status != cudaSuccess) {
+  if (const cudaError_t status = cudaFuncGetAttributes(&attributes, ladder_timeline_mark);
+      status != cudaSuccess) {
     throw Unsupported(cudaGetErrorString(status));
   }
   return std::make_unique<CudaGpu>();

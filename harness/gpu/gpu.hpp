@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "check/deviation.hpp"
 #include "core/memory.hpp"
 #include "ladder/variant.hpp"
 #include "results/results.hpp"
@@ -16,23 +19,41 @@ namespace ladder {
 struct Interval {
   std::uint64_t start_ns = 0;
   std::uint64_t end_ns = 0;
-  /// Its name and resources. The kind is empty when only events were to be had.
+  /// Its name and resources.
   Activity activity = {};
+  std::int64_t blocks = 0;
+};
+
+/// What the device did in one launch of a variant.
+using Timeline = std::vector<Interval>;
+
+/// Each makes kernels read a little long, in its own way.
+enum class Tracing {
+  /// Kernels overlap as they would untraced, and each block pays a little.
+  concurrent,
+  /// Kernels run one at a time, and each pays about 2 µs.
+  serial,
 };
 
 /// Records what the device does between each begin() and end().
-class DeviceTimer {
+class Tracer {
  public:
-  virtual ~DeviceTimer() = default;
+  virtual ~Tracer() = default;
 
-  /// "cupti" or "events".
-  virtual std::string name() const = 0;
-  /// The device must be idle.
-  virtual void begin() = 0;
+  virtual void begin(Tracing tracing) = 0;
   /// Waits for the device.
   virtual void end() = 0;
-  /// The intervals of each begin() and end() since the last call.
-  virtual std::vector<std::vector<Interval>> collect() = 0;
+  /// A timeline for each begin() and end() since the last call, or none if records were lost.
+  virtual std::vector<Timeline> collect() = 0;
+};
+
+/// A stall of a fraction of a millisecond that reorders a launch's work as far as CUDA allows.
+enum class Stall {
+  /// Other streams run ahead of the variant's.
+  own_stream,
+  /// No kernel can start, and then those in the variant's stream go first. Shared memory is
+  /// poisoned.
+  whole_card,
 };
 
 struct SensorReading {
@@ -56,13 +77,21 @@ class Gpu : public Memory {
   virtual void synchronize() = 0;
   /// A copy in that stream, as a program would make around a launch.
   virtual void enqueue_copy(void* to, const void* from, std::size_t bytes) = 0;
-  /// Holds that stream up for some milliseconds.
-  virtual void enqueue_stall() = 0;
+  /// Returns at once. The stall's effects end with the next synchronize().
+  virtual void stall(Stall kind) = 0;
+  /// Makes the lines that a kernel has asked L2 to keep ordinary ones.
+  virtual void release_cache_lines() = 0;
   /// Evicts L2 by reading, which leaves no dirty lines for the timed kernel to write back.
   virtual void flush_cache() = 0;
+  /// Both arrays are in this memory.
+  virtual Deviation deviation(const ArrayPair& arrays) = 0;
 
-  /// Launches stay slower in this process once it has been called.
-  virtual std::unique_ptr<DeviceTimer> start_device_timer() = 0;
+  /// Returns a function that puts the device's limits and preferences, and the stream's attributes,
+  /// back as they are now.
+  virtual std::function<void()> save_settings() = 0;
+
+  /// Null where CUPTI will not trace. Launches stay slower in this process once it has been called.
+  virtual std::unique_ptr<Tracer> start_tracer() = 0;
 };
 
 /// Throws Unsupported, with the reason, where there is no GPU to use.

@@ -16,12 +16,12 @@
 namespace ladder {
 namespace {
 
-InputError fault(const std::filesystem::path& file, std::string_view cause) {
+InputError file_error(const std::filesystem::path& file, std::string_view cause) {
   return InputError{fmt::format("{}: {}", file.string(), cause)};
 }
 
 InputError system_fault(const std::filesystem::path& file) {
-  return fault(file, errno == EISDIR ? "it is a folder" : std::strerror(errno));
+  return file_error(file, errno == EISDIR ? "it is a folder" : std::strerror(errno));
 }
 
 std::string read_to_end(std::FILE* stream, const std::filesystem::path& file) {
@@ -44,7 +44,7 @@ bool has_extension(const std::filesystem::path& file, std::string_view extension
 std::ifstream open_file(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   if (!in) throw system_fault(file);
-  if (is_directory(file)) throw fault(file, "it is a folder");
+  if (is_directory(file)) throw file_error(file, "it is a folder");
   return in;
 }
 
@@ -68,7 +68,7 @@ InputFile::InputFile(std::filesystem::path file)
 }
 
 void InputFile::read(std::int64_t offset, void* to, std::int64_t bytes) const {
-  if (bytes > size_ - offset) throw fault(path_, "it is truncated");
+  if (bytes > size_ - offset) throw file_error(path_, "it is truncated");
   char* const start = static_cast<char*>(to);
   if (held_ || bytes <= std::int64_t{kHugePage}) return read_piece(offset, start, bytes);
   parallel_pieces(bytes, kHugePage, [&](std::int64_t first, std::int64_t count) {
@@ -83,7 +83,7 @@ void InputFile::read_piece(std::int64_t offset, char* to, std::int64_t bytes) co
   }
   for (std::int64_t done = 0; done < bytes;) {
     const ssize_t count = pread(fileno(file_.get()), to + done, bytes - done, offset + done);
-    if (count == 0) throw fault(path_, "it shrank while it was being read");
+    if (count == 0) throw file_error(path_, "it shrank while it was being read");
     if (count < 0) throw system_fault(path_);
     done += count;
   }

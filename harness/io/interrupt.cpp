@@ -5,7 +5,10 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 namespace ladder {
@@ -68,6 +71,14 @@ void handle_interrupts() {
   }
   // Past a limit on file size a write then fails, as on a full disk, and does not end the program.
   std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void limit_exit(int status) {
+  std::fflush(nullptr);
+  std::thread([status] {
+    std::this_thread::sleep_for(std::chrono::seconds(3));
+    std::_Exit(status);
+  }).detach();
 }
 
 InterruptsHeld::InterruptsHeld() {

@@ -8,6 +8,10 @@ namespace ladder {
 
 void handle_interrupts();
 
+/// Ends the process with `status` if it is still there in a few seconds, as it is when a study's
+/// static objects wait for threads that never finish.
+void limit_exit(int status);
+
 /// Puts off an interrupt for as long as it exists.
 class InterruptsHeld {
  public:

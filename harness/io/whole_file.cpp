@@ -1,6 +1,8 @@
 #include "io/whole_file.hpp"
 
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -25,6 +27,14 @@ fs::path destination(const fs::path& file) { return weakly_canonical(absolute(fi
 std::string temporary_name(const std::string& name, std::size_t number) {
   const std::string prefix = fmt::format(".{}-{}.", getpid(), number);
   return prefix + name.substr(name.size() - std::min(name.size(), NAME_MAX - prefix.size()));
+}
+
+using OpenFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+OpenFile open_or_throw(const fs::path& file, const char* mode) {
+  OpenFile opened(std::fopen(file.c_str(), mode), std::fclose);
+  if (opened) return opened;
+  throw InputError(fmt::format("cannot write {}: {}", file.string(), std::strerror(errno)));
 }
 
 }  // namespace
@@ -76,6 +86,34 @@ void write_whole_text(const fs::path& file, std::string_view text) {
   write_whole(file, [&](const fs::path& path) {
     write_stream(path, [&](std::ostream& out) { out << text; });
   });
+}
+
+void replace_ending(const fs::path& file, std::string_view old_ending, std::string_view ending) {
+  const InterruptsHeld held;
+  const OpenFile out = open_or_throw(file, "r+");
+  const auto start = static_cast<off_t>(file_size(file) - old_ending.size());
+  const auto end_with = [&](std::string_view text) {
+    errno = ENOSPC;  // A short write sets none.
+    return pwrite(fileno(out.get()), text.data(), text.size(), start) == std::ssize(text) &&
+           ftruncate(fileno(out.get()), start + std::ssize(text)) == 0;
+  };
+  if (end_with(ending)) return;
+  const std::string cause = std::strerror(errno);
+  end_with(old_ending);
+  throw InputError(fmt::format("{} was not added to: {}", file.string(), cause));
+}
+
+void with_file_locked(const fs::path& file, const std::function<void()>& work) {
+  while (true) {
+    const OpenFile locked = open_or_throw(file, "ae");
+    struct stat ours {
+    }, named{};
+    if (flock(fileno(locked.get()), LOCK_EX) != 0 || fstat(fileno(locked.get()), &ours) != 0) {
+      throw InputError(fmt::format("cannot lock {}: {}", file.string(), std::strerror(errno)));
+    }
+    // Whoever held the lock before may have put another file in its place.
+    if (stat(file.c_str(), &named) == 0 && named.st_ino == ours.st_ino) return work();
+  }
 }
 
 void make_folder(const fs::path& folder) {

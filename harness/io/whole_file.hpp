@@ -38,6 +38,14 @@ void write_whole(const std::filesystem::path& file, const FileWriter& write);
 
 void write_whole_text(const std::filesystem::path& file, std::string_view text);
 
+/// Replaces `old_ending`, which `file` ends with, or leaves it if that fails.
+void replace_ending(const std::filesystem::path& file, std::string_view old_ending,
+                    std::string_view ending);
+
+/// Runs `work`, which may read and replace `file`, while no other process does so through this
+/// function. An absent file is there, but empty, by then.
+void with_file_locked(const std::filesystem::path& file, const std::function<void()>& work);
+
 void make_folder(const std::filesystem::path& folder);
 
 }  // namespace ladder

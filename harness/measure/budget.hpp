@@ -11,6 +11,9 @@ struct Pace {
   double microseconds = 0;
 };
 
+/// Adds a pace in place of any of nearly the same cost, so that a long sweep keeps a short history.
+void remember(std::vector<Pace>& history, const Pace& pace);
+
 /// Scales the costliest launch that cost no more than `cost`; 0 if there is none.
 double predict_seconds(const std::vector<Pace>& history, double cost);
 

@@ -3,9 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <cmath>
 #include <exception>
-#include <numeric>
 
 #include "measure/stopwatch.hpp"
 #include "results/statistics.hpp"
@@ -13,93 +11,119 @@
 namespace ladder {
 namespace {
 
-constexpr int kRounds = 16;
-/// For a launch that takes longer than a turn should.
-constexpr int kLongRounds = 10;
-
+constexpr int kMostRounds = 16;
+constexpr double kRowMicroseconds = 120'000;
 constexpr double kWarmUpMicroseconds = 10'000;
-constexpr double kTurnMicroseconds = 3'000;
-constexpr int kMostSamplesPerTurn = 100;
-constexpr const char* kMedianCounter = "median_us";
 
-struct Progress {
-  int samples_per_turn = 1;
-  int rounds = kSlowRounds;
-  std::vector<double> medians;
-  bool dropped = false;
-};
+/// The rounds that a series has had so far.
+class Record {
+ public:
+  Record(const Series& series, const Effort& effort) : series_(series), effort_(effort) {}
 
-/// Launches for a while, and from that sizes the turns.
-Progress warm_up(const Series& series) {
-  if (series.single_launches > 0)
-    return {.rounds = series.single_launches, .medians = series.earlier};
-  const Stopwatch stopwatch;
-  double fastest = INFINITY, cheapest = INFINITY;
-  // Twice at least, because a first launch may pay for loading code.
-  for (int batch = 1; batch <= 2 || stopwatch.microseconds() < kWarmUpMicroseconds; ++batch) {
-    const int count = cheapest < kTurnMicroseconds / 4 ? 4 : 1;
-    const Stopwatch cost;
-    fastest = std::min(fastest, std::ranges::min(series.sample(count)));
-    cheapest = std::min(cheapest, cost.microseconds() / count);
+  const std::string& name() const { return series_.name; }
+
+  bool wants_round() const { return !dropped_ && rounds_ < rounds_wanted(); }
+
+  /// One run of Google Benchmark, whose counters are the medians of the turn's samples.
+  void run(benchmark::State& state) {
+    while (state.KeepRunning()) {
+      const Stopwatch stopwatch;
+      Samples samples = turn();
+      // A turn counts once it ends warm, so a slow launch is its own warm-up.
+      while (rounds_ == 0 && !dropped_ && stopwatch.microseconds() < kWarmUpMicroseconds) {
+        samples = turn();
+      }
+      while (!dropped_ && falls_short(samples)) {
+        Samples more = turn();
+        if (!more.contains(series_.headline)) break;
+        for (auto& [name, values] : more) {
+          samples[name].insert(samples[name].end(), values.begin(), values.end());
+        }
+      }
+      for (const auto& [name, values] : samples) {
+        state.counters[name] = median(values);
+        launches_[name] += std::ssize(values);
+      }
+      state.SetIterationTime(stopwatch.seconds());
+    }
+    ++rounds_;
   }
-  if (fastest >= kSlowMicroseconds) return {};
-  const double fitting = std::clamp<double>(kTurnMicroseconds / cheapest, 1, kMostSamplesPerTurn);
-  return {.samples_per_turn = static_cast<int>(fitting),
-          .rounds = fastest > kTurnMicroseconds ? kLongRounds : kRounds};
-}
+
+  void add(const benchmark::UserCounters& medians) {
+    for (const auto& [name, value] : medians) {
+      if (value > 0) medians_[name].push_back(value);
+    }
+  }
+
+  Measurements summary() const {
+    Measurements measurements;
+    for (const auto& [name, medians] : medians_) {
+      if (dropped_ || std::ssize(medians) < kLeastRounds) continue;
+      measurements[name] = summarise(medians, launches_.at(name));
+    }
+    return measurements;
+  }
+
+ private:
+  Samples turn() {
+    const std::optional<Samples> samples = series_.turn();
+    dropped_ = !samples;
+    return samples.value_or(Samples{});
+  }
+
+  int rounds_wanted() const {
+    if (effort_.rounds > 0) return std::max(kLeastRounds, effort_.rounds);
+    return medians_.empty() ? kLeastRounds : rounds_for(median(medians_.begin()->second));
+  }
+
+  bool falls_short(const Samples& samples) const {
+    const auto found = samples.find(series_.headline);
+    const double shortest = found == samples.end() ? 0 : std::ranges::min(found->second);
+    if (shortest <= 0) return false;
+    const double rounds = effort_.rounds > 0 ? 1 : rounds_for(shortest);
+    const double launches = rounds * static_cast<double>(found->second.size());
+    return launches < static_cast<double>(effort_.least_launches) ||
+           launches * shortest * 1e-6 < effort_.least_seconds;
+  }
+
+  const Series& series_;
+  const Effort& effort_;
+  int rounds_ = 0;
+  bool dropped_ = false;
+  std::map<std::string, std::vector<double>> medians_;
+  std::map<std::string, std::int64_t> launches_;
+};
 
 /// Google Benchmark's own reporters print, and its exit status says nothing; we only collect.
 class Collector : public benchmark::BenchmarkReporter {
  public:
-  explicit Collector(std::map<std::string, Progress*> by_name) : by_name_(std::move(by_name)) {}
+  explicit Collector(const std::vector<Record*>& records) : records_(records) {}
 
   bool ReportContext(const Context&) override { return true; }
 
   void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs) {
-      const auto median = run.counters.find(kMedianCounter);
-      if (median == run.counters.end()) continue;
-      by_name_.at(run.run_name.function_name)->medians.push_back(median->second);
-    }
+    for (const Run& run : runs) records_.at(run.family_index)->add(run.counters);
   }
 
  private:
-  std::map<std::string, Progress*> by_name_;
+  const std::vector<Record*>& records_;
 };
 
-void take_turn(benchmark::State& state, const Series& series, Progress& progress, bool last_round) {
-  while (state.KeepRunningBatch(progress.samples_per_turn)) {
-    const std::vector<double> samples = series.sample(progress.samples_per_turn);
-    for (const double microseconds : samples) state.SetIterationTime(microseconds * 1e-6);
-    state.counters[kMedianCounter] = median(samples);
-  }
-  progress.dropped = !series.after_round(last_round);
-}
-
-void run_round(const std::vector<Series>& series, std::vector<Progress>& progress,
-               const std::vector<std::size_t>& order, int round) {
+void run_round(const std::vector<Record*>& records) {
   std::exception_ptr failure;
-  std::map<std::string, Progress*> by_name;
-  for (const std::size_t i : order) {
-    if (progress[i].dropped || round >= progress[i].rounds) continue;
-    const auto turn = [&, i](benchmark::State& state) {
+  for (Record* record : records) {
+    const auto run = [&failure, record](benchmark::State& state) {
       try {
-        if (!failure)
-          return take_turn(state, series[i], progress[i], round + 1 == progress[i].rounds);
+        if (!failure) return record->run(state);
       } catch (...) {
         failure = std::current_exception();
       }
       state.SkipWithError("a variant failed");
     };
     // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): its registry owns the benchmark
-    benchmark::RegisterBenchmark(series[i].name.c_str(), turn)
-        ->UseManualTime()
-        ->Iterations(progress[i].samples_per_turn)
-        ->Repetitions(1);
-    by_name[series[i].name] = &progress[i];
+    benchmark::RegisterBenchmark(record->name().c_str(), run)->UseManualTime()->Iterations(1);
   }
-  if (by_name.empty()) return;
-  Collector collector(by_name);
+  Collector collector(records);
   benchmark::RunSpecifiedBenchmarks(&collector, "all");
   benchmark::ClearRegisteredBenchmarks();
   if (failure) std::rethrow_exception(failure);
@@ -107,31 +131,29 @@ void run_round(const std::vector<Series>& series, std::vector<Progress>& progres
 
 }  // namespace
 
-std::vector<std::optional<Timing>> run_rounds(const std::vector<Series>& series, Random& random) {
-  std::vector<Progress> progress(series.size());
-  for (std::size_t i = 0; i < series.size(); ++i) {
-    progress[i] = warm_up(series[i]);
-    progress[i].dropped = series[i].single_launches == 0 && !series[i].after_round(false);
-  }
+int rounds_for(double launch_microseconds) {
+  return static_cast<int>(
+      std::clamp<double>(kRowMicroseconds / launch_microseconds, kLeastRounds, kMostRounds));
+}
 
-  std::vector<std::size_t> order(series.size());
-  std::iota(order.begin(), order.end(), 0);
-  for (int round = 0; round < kRounds; ++round) {
+std::vector<Measurements> run_rounds(const std::vector<Series>& series, const Effort& effort,
+                                     Random& random) {
+  std::vector<Record> records;
+  records.reserve(series.size());
+  std::vector<Record*> order;
+  order.reserve(series.size());
+  for (const Series& one : series) order.push_back(&records.emplace_back(one, effort));
+  while (!order.empty()) {
     // Not std::shuffle, whose order differs between standard libraries.
     for (std::int64_t i = std::ssize(order) - 1; i > 0; --i) {
       std::swap(order[i], order[random.integer(0, i)]);
     }
-    run_round(series, progress, order, round);
+    run_round(order);
+    std::erase_if(order, [](const Record* record) { return !record->wants_round(); });
   }
-
-  std::vector<std::optional<Timing>> timings(series.size());
-  for (std::size_t i = 0; i < series.size(); ++i) {
-    std::vector<double>& medians = progress[i].medians;
-    if (progress[i].dropped || medians.empty() || std::ranges::min(medians) <= 0) continue;
-
-    timings[i] = summarise(medians, std::ssize(medians) * progress[i].samples_per_turn);
-  }
-  return timings;
+  std::vector<Measurements> measurements(records.size());
+  std::ranges::transform(records, measurements.begin(), &Record::summary);
+  return measurements;
 }
 
 }  // namespace ladder

@@ -7,29 +7,29 @@
 #include <vector>
 
 #include "ladder/random.hpp"
-#include "results/results.hpp"
+#include "measure/effort.hpp"
+#include "measure/meter.hpp"
 
 namespace ladder {
 
-/// A row is slow, and gets a few single launches, from this many microseconds.
-inline constexpr double kSlowMicroseconds = 40'000;
-inline constexpr int kSlowRounds = 3;
+/// No fewer give an interval.
+inline constexpr int kLeastRounds = 3;
 
-/// One variant on one clock.
+/// As many launches as fit in 0.12 s, from 3 to 16.
+int rounds_for(double launch_microseconds);
+
+/// One variant on one meter.
 struct Series {
   std::string name;
-  /// Takes so many samples, in microseconds.
-  std::function<std::vector<double>(int count)> sample;
-  /// Called after each round's samples. Returning false drops the series from later rounds.
-  std::function<bool(bool last_round)> after_round;
-  /// If not 0, the row is known to be slow, and gets this many single launches without a warm-up.
-  int single_launches = 0;
-  /// Single launches that were timed before, and count as rounds.
-  std::vector<double> earlier = {};
+  /// Takes a turn of one launch or more. Nothing once the variant is out.
+  std::function<std::optional<Samples>()> turn;
+  /// The measurement that Effort's least amounts are of.
+  std::string headline;
 };
 
-/// Warms each series up, then runs rounds in which each takes one turn, in shuffled order.
-/// A series that dropped out, or whose samples are zero, has no timing.
-std::vector<std::optional<Timing>> run_rounds(const std::vector<Series>& series, Random& random);
+/// Runs rounds in which each series takes a turn, in shuffled order. A measurement is kept only if
+/// it was positive in enough rounds. A series that dropped out has none.
+std::vector<Measurements> run_rounds(const std::vector<Series>& series, const Effort& effort,
+                                     Random& random);
 
 }  // namespace ladder

@@ -15,10 +15,15 @@ double busy_microseconds(std::vector<Interval> intervals) {
   return static_cast<double>(busy) / 1e3;
 }
 
+bool overlaps(std::vector<Interval> intervals) {
+  std::ranges::sort(intervals, {}, &Interval::start_ns);
+  const auto overlap = [](const Interval& a, const Interval& b) { return b.start_ns < a.end_ns; };
+  return std::ranges::adjacent_find(intervals, overlap) != intervals.end();
+}
+
 std::vector<Activity> split_by_name(const std::vector<Interval>& intervals) {
   std::vector<Activity> totals;
-  for (const auto& [start_ns, end_ns, activity] : intervals) {
-    if (activity.kind.empty()) continue;
+  for (const auto& [start_ns, end_ns, activity, blocks] : intervals) {
     auto total = std::ranges::find(totals, activity.name, &Activity::name);
     if (total == totals.end()) total = totals.insert(total, activity);
     total->count += 1;

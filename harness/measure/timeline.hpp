@@ -10,6 +10,8 @@ namespace ladder {
 /// The time during which anything ran: overlaps count once, and gaps not at all.
 double busy_microseconds(std::vector<Interval> intervals);
 
+bool overlaps(std::vector<Interval> intervals);
+
 /// Totals by name, in the order of first appearance.
 std::vector<Activity> split_by_name(const std::vector<Interval>& intervals);
 

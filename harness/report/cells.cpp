@@ -64,9 +64,13 @@ Cell rate_cell(const Step& step) {
   return step.enters_ratios() ? with_prefix(step.row->work / step.time->median * 1e6) : Cell();
 }
 
+Cell error_cell(std::optional<double> error) {
+  if (!error) return {};
+  return Cell::of_number(*error == 0 ? "0" : fmt::format("{:.1e}", *error));
+}
+
 Cell error_cell(const Row& row) {
-  if (!row.error) return row.tolerance ? "not finite" : "";
-  return Cell::of_number(*row.error == 0 ? "0" : fmt::format("{:.1e}", *row.error));
+  return !row.error && row.tolerance ? "not finite" : error_cell(row.error);
 }
 
 Cell outcome_cell(const Step& step) {

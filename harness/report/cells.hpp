@@ -19,6 +19,8 @@ Cell time_cell(const Timing& timing);
 Cell speedup_cell(const Speedup& speedup);
 Cell share_cell(const Share& share);
 Cell rate_cell(const Step& step);
+Cell error_cell(std::optional<double> error);
+/// In the check's own measure.
 Cell error_cell(const Row& row);
 
 /// Its time on the ladder's clock, or why it has none.

@@ -28,7 +28,8 @@ Timing widened(Timing timing, const Row& row, const std::string& clock) {
   const std::size_t stray = timing.rounds.size() >= kEnoughRounds ? 1 : 0;
   const double fastest = timing.rounds[stray], slowest = timing.rounds.rbegin()[stray];
   double drift = kCpuDrift;
-  if (row.device_us) drift = clock == "device" ? 1 : 1 + kLaunchDriftMicroseconds / timing.median;
+  if (row.timing("device") != nullptr)
+    drift = clock == "device" ? 1 : 1 + kLaunchDriftMicroseconds / timing.median;
   timing.low = std::min({timing.low, fastest, timing.median / drift});
   timing.high = std::max({timing.high, slowest, timing.median * drift});
   return timing;
@@ -41,9 +42,7 @@ struct Finding {
 };
 
 const Timing* time_of(const Row* row, const std::string& clock) {
-  if (row == nullptr) return nullptr;
-  const std::optional<Timing>& timing = row->timing(clock.empty() ? row->clock : clock);
-  return timing ? &*timing : nullptr;
+  return row == nullptr ? nullptr : row->timing(clock.empty() ? row->clock : clock);
 }
 
 Cell cell_of(const Row* row, const std::string& clock) {
@@ -64,7 +63,7 @@ Finding judge(const Row* before, const Row* after, const std::string& clock) {
   }
   if (new_time == nullptr) {
     // Too slow for the budget is a slowdown, and a lost GPU would hide every other.
-    const bool lost = after->reason.starts_with(kOverBudget) || after->reason.starts_with(kNoGpu);
+    const bool lost = after->skipped_for == kForBudget || after->skipped_for == kForNoGpu;
     return {.verdict = (lost ? "broke: " : "vanished: ") + after->reason, .regressed = lost};
   }
   if (old_time == nullptr)
@@ -84,12 +83,51 @@ Finding judge(const Row* before, const Row* after, const std::string& clock) {
   return finding;
 }
 
+/// Such as ", with block=256 now 128".
+std::string changed_knobs(const Row& before, const Row& after) {
+  const auto text = [](const Row& row, const std::string& knob) {
+    return row.knobs.contains(knob) ? to_string(row.knobs.at(knob)) : "none";
+  };
+  std::vector<std::string> changes;
+  for (const auto& [knob, value] : before.knobs.with(after.knobs)) {
+    if (text(before, knob) == text(after, knob)) continue;
+    changes.push_back(fmt::format("{}={} now {}", knob, text(before, knob), text(after, knob)));
+  }
+  return changes.empty() ? "" : ", with " + join(changes);
+}
+
+std::string describe(const Source& source) {
+  const Context& context = source.results.context;
+  return fmt::format(
+      "{} ({}, {}{})", source.file, machine_of(context),
+      context.commit.empty() ? "no commit" : "commit " + context.commit.substr(0, 12),
+      context.dirty ? " with local changes" : "");
+}
+
+std::vector<std::string> software_changes(const Context& before, const Context& after) {
+  std::vector<std::string> notes;
+  for (const auto& [what, field] :
+       {std::pair{"compiler", &Context::compiler}, std::pair{"driver", &Context::driver}}) {
+    if (before.*field == after.*field) continue;
+    notes.push_back(fmt::format("The {} was {}, and is {}.", what, before.*field, after.*field));
+  }
+  return notes;
+}
+
 }  // namespace
 
-RunComparison compare_runs(const Source& before, const Source& after, const std::string& clock) {
-  const auto describe = [](const Source& source) {
-    return fmt::format("{} ({})", source.file, machine_of(source.results.context));
-  };
+RunComparison compare_runs(const Source& before, const Source& after, const std::string& clock,
+                           bool any_conditions) {
+  for (const Source* source : {&before, &after}) {
+    if (!source->results.context.unfinished) continue;
+    throw InputError(source->file + " is unfinished: its run was stopped, or is still going");
+  }
+  const std::vector<std::string> differences =
+      different_conditions(before, after, {.host = clock != "device"});
+  if (!differences.empty() && !any_conditions) {
+    throw InputError("no ratio is made across different " + differences.front() +
+                     ". To compare them even so, add --any-conditions");
+  }
   RunComparison comparison{
       {.id = "comparison",
        .caption = fmt::format("From {} to {}, on {} clock.", describe(before), describe(after),
@@ -99,8 +137,14 @@ RunComparison compare_runs(const Source& before, const Source& after, const std:
                    {"new µs"},
                    {"speedup"},
                    {"verdict", ColumnKind::prose}}}};
+  comparison.table.notes = software_changes(before.results.context, after.results.context);
+  for (const std::string& difference : differences) {
+    comparison.table.notes.push_back("These ratios are across different " + difference + ".");
+  }
   const auto add = [&](const Row* old_row, const Row* new_row) {
-    const Finding finding = judge(old_row, new_row, clock);
+    Finding finding = judge(old_row, new_row, clock);
+    if (old_row != nullptr && new_row != nullptr)
+      finding.verdict += changed_knobs(*old_row, *new_row);
     comparison.regressed = comparison.regressed || finding.regressed;
     comparison.table.rows.push_back({(new_row != nullptr ? new_row : old_row)->name,
                                      cell_of(old_row, clock), cell_of(new_row, clock),

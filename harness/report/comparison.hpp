@@ -11,7 +11,9 @@ struct RunComparison {
   bool regressed = false;
 };
 
-/// `clock` is empty for each row's own.
-RunComparison compare_runs(const Source& before, const Source& after, const std::string& clock);
+/// `clock` is empty for each row's own. Throws InputError for an unfinished run and, unless
+/// `any_conditions`, for runs on other machines or with other flags.
+RunComparison compare_runs(const Source& before, const Source& after, const std::string& clock,
+                           bool any_conditions = false);
 
 }  // namespace ladder

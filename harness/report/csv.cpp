@@ -69,10 +69,17 @@ double copying_us(const Row& row) {
   return sum;
 }
 
+double total_flops(const Row& row) {
+  double sum = 0;
+  for (const ArithmeticUnit& unit : kArithmeticUnits) sum += row.flops.*unit.flops;
+  return sum;
+}
+
 std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   const Row& row = *step.row;
   const Context& context = step.source->results.context;
   const Step* const baseline = ladder.baseline ? &*ladder.baseline : nullptr;
+  const Flops* const card_flops = context.ceilings ? &context.ceilings->flops : nullptr;
   Line line(heading);
   line.text("machine", ladder.machine);
   line.text("name", row.name);
@@ -96,10 +103,11 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.speedup("over_baseline", step.over_baseline);
   line.number("parent_us", Line::field(step.parent_time, &Timing::median));
   line.speedup("over_parent", step.over_parent);
-  line.timing("wall_us", row.wall_us ? &*row.wall_us : nullptr);
-  line.timing("device_us", row.device_us ? &*row.device_us : nullptr);
-  line.timing("total_us", row.total_us ? &*row.total_us : nullptr);
-  line.number("device_copies_us", row.device_us ? std::optional(copying_us(row)) : std::nullopt);
+  line.timing("wall_us", row.timing("wall"));
+  line.timing("device_us", row.timing("device"));
+  line.timing("total_us", row.timing("total"));
+  line.number("device_copies_us",
+              row.timing("device") ? std::optional(copying_us(row)) : std::nullopt);
   line.number("work", row.work);
   line.text("work_unit", row.work_unit);
   line.number("rate_per_s", step.enters_ratios() ? std::optional(row.work / step.time->median * 1e6)
@@ -107,10 +115,10 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.number("bytes", row.bytes_read + row.bytes_written);
   line.number("ceiling_share", Line::field(step.share, &Share::fraction));
   line.text("ceiling", step.share ? step.share->ceiling : "");
-  line.number("flops", row.fp32_flops + row.fp64_flops);
+  line.number("flops", total_flops(row));
   line.number("card_bytes_per_s", Line::field(context.ceilings, &Ceilings::read));
-  line.number("card_fp32_per_s", Line::field(context.ceilings, &Ceilings::fp32));
-  line.number("card_fp64_per_s", Line::field(context.ceilings, &Ceilings::fp64));
+  line.number("card_fp32_per_s", Line::field(card_flops, &Flops::fp32));
+  line.number("card_fp64_per_s", Line::field(card_flops, &Flops::fp64));
   line.number("launches", row.launches);
   line.number("error", row.error);
   line.number("tolerance", row.tolerance);
@@ -118,6 +126,8 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.text("time_text", outcome_cell(step).text());
   line.text("over_baseline_text",
             step.over_baseline ? speedup_cell(*step.over_baseline).text() : "");
+  line.number("absolute_error", row.absolute_error);
+  line.number("relative_error", row.relative_error);
   return line.finish();
 }
 

@@ -35,17 +35,27 @@ std::string change_of(const Step& step, const Step* above) {
 std::vector<Cell> cells_of(const Ladder& ladder, const Step& step, const Step* above) {
   const Row& row = *step.row;
   const bool is_baseline = ladder.baseline && step.row == ladder.baseline->row;
+  const Timing* const device = row.timing("device");
   const Cell no_ratio = is_baseline ? "baseline" : "";
   return {step.label,
           change_of(step, above),
           outcome_cell(step),
-          row.device_us && ladder.clock != "device" ? time_cell(*row.device_us) : Cell(),
+          device != nullptr && ladder.clock != "device" ? time_cell(*device) : Cell(),
           step.over_parent ? speedup_cell(*step.over_parent) : Cell(),
           step.over_baseline ? speedup_cell(*step.over_baseline) : no_ratio,
           rate_cell(step),
           step.share ? share_cell(*step.share) : Cell(),
           row.launches ? Cell::of_number(std::to_string(*row.launches)) : Cell(),
+          error_cell(row.absolute_error),
           error_cell(row)};
+}
+
+/// A problem with a check of its own has its own measure of error.
+const char* error_heading(const Ladder& ladder) {
+  const auto is_relative = [](const Step& step) {
+    return step.row->error == step.row->relative_error;
+  };
+  return std::ranges::all_of(ladder.steps, is_relative) ? "rel. error" : "error";
 }
 
 std::vector<std::string> notes_of(const Ladder& ladder) {
@@ -64,7 +74,12 @@ std::vector<std::string> remarks_on(const Step& step) {
   if (step.share && step.share->implausible) {
     remarks.emplace_back("over 105% of the ceiling, so its declared work or its time is off");
   }
-  if (row.device_us && row.wall_us && row.device_us->low > row.wall_us->high) {
+  if (step.share && step.share->past_fp32) {
+    remarks.emplace_back(
+        "faster than FP32 allows, so its flops are taken to be FP16; declare them so");
+  }
+  const Timing *device = row.timing("device"), *wall = row.timing("wall");
+  if (device != nullptr && wall != nullptr && device->low > wall->high) {
     remarks.emplace_back("slowed by tracing, so that its device time is over its wall time");
   }
   return remarks;
@@ -86,12 +101,13 @@ Table ladder_table(const Ladder& ladder) {
                           {ladder.facts().work_unit + "/s"},
                           {"ceiling"},
                           {"launches"},
-                          {"error"}},
+                          {"abs. error"},
+                          {error_heading(ladder)}},
               .notes = notes_of(ladder)};
   const Step* above = nullptr;
   for (const Step& step : ladder.steps) {
     // The note names them all in one line.
-    if (step.row->status == Status::skipped && step.row->reason.starts_with(kNoGpu)) continue;
+    if (step.row->skipped_for == kForNoGpu) continue;
     table.rows.push_back(cells_of(ladder, step, above));
     above = &step;
   }

@@ -13,6 +13,8 @@
 namespace ladder {
 namespace {
 
+const std::string kNaive = "naive";
+
 /// The part of a row's sweep that is over knobs, or else the part that is over parameters.
 std::string sweep_part(const Row& row, bool knobs) {
   Parameters part;
@@ -51,6 +53,25 @@ std::vector<Ladder> group(const Source& source) {
   return ladders;
 }
 
+/// A peer's own program says how it was timed where a study gives its flags.
+bool is_from_outside(const Step& step) {
+  return step.row->role == "peer" && step.row->prepare_us == 0;
+}
+
+void require_same_conditions(const Ladder& earlier, const Ladder& later) {
+  const auto timed = [](const Step& step) { return step.row->status == Status::ok; };
+  const auto newcomer = std::ranges::find_if(later.steps, timed);
+  if (newcomer == later.steps.end()) return;
+  for (const Step& step : earlier.steps) {
+    if (!timed(step)) continue;
+    const Conditions which{.flags = !is_from_outside(step) && !is_from_outside(*newcomer)};
+    for (const std::string& difference :
+         different_conditions(*step.source, *newcomer->source, which)) {
+      throw InputError("no ratio is made across different " + difference);
+    }
+  }
+}
+
 /// Rows of a later file join an earlier file's ladder, as peers do, unless they repeat its rows.
 std::vector<Ladder> merge(const std::vector<Source>& sources) {
   std::vector<Ladder> merged;
@@ -62,6 +83,7 @@ std::vector<Ladder> merge(const std::vector<Source>& sources) {
         Ladder& earlier = merged[place->second];
         require_comparable(earlier.facts(), *earlier.steps.front().source, ladder.facts(), source);
         if (!shares_a_label(earlier, ladder)) {
+          require_same_conditions(earlier, ladder);
           earlier.steps.insert(earlier.steps.end(), ladder.steps.begin(), ladder.steps.end());
           continue;
         }
@@ -76,7 +98,7 @@ std::vector<Ladder> merge(const std::vector<Source>& sources) {
 std::optional<Step> choose_baseline(const std::vector<Step>& steps, const std::string& wanted) {
   const std::function<bool(const Step&)> preferences[] = {
       [&](const Step& step) { return step.row->variant == wanted || step.label == wanted; },
-      [](const Step& step) { return step.row->variant == "naive"; },
+      [](const Step& step) { return step.row->variant == kNaive; },
       [](const Step& step) { return step.row->role == "gpu"; }, [](const Step&) { return true; }};
   for (const auto& preferred : preferences) {
     for (const Step& step : steps) {
@@ -101,6 +123,12 @@ void add_ratios(Ladder& ladder, const std::string& wanted_baseline) {
   }
   ladder.baseline = choose_baseline(ladder.steps, wanted_baseline);
   if (!ladder.baseline) return;
+  const std::string& named = wanted_baseline.empty() ? kNaive : wanted_baseline;
+  const auto is_named = [&](const Step& step) {
+    return step.row->variant == named || step.label == named;
+  };
+  const bool is_expected = !wanted_baseline.empty() || std::ranges::any_of(ladder.steps, is_named);
+  if (is_expected && !is_named(*ladder.baseline)) ladder.missing_baseline = named;
   for (Step& step : ladder.steps) {
     if (!step.enters_ratios()) continue;
     if (step.row != ladder.baseline->row) step.over_baseline = speedup(*ladder.baseline, step);
@@ -136,6 +164,22 @@ void require_known_baseline(const std::vector<Ladder>& ladders, const std::strin
 
 std::string machine_of(const Context& context) { return context.gpu.value_or(context.cpu); }
 
+std::vector<std::string> different_conditions(const Source& a, const Source& b, Conditions which) {
+  std::vector<std::string> differences;
+  const auto compare = [&](const char* what, const auto& of_a, const auto& of_b) {
+    if (of_a == of_b) return;
+    differences.push_back(
+        fmt::format("{}: {} has {}, and {} has {}", what, a.file, of_a, b.file, of_b));
+  };
+  const Context &first = a.results.context, &second = b.results.context;
+  // A GPU that is lost shows in its rows.
+  if (first.gpu && second.gpu) compare("GPUs", *first.gpu, *second.gpu);
+  if (which.host) compare("CPUs", first.cpu, second.cpu);
+  if (which.host) compare("thread counts", first.threads, second.threads);
+  if (which.flags) compare("flags", first.flags, second.flags);
+  return differences;
+}
+
 void require_comparable(const Row& a, const Source& a_source, const Row& b,
                         const Source& b_source) {
   const auto require_same = [&](const char* what, const std::string& of_a,
@@ -156,8 +200,14 @@ std::vector<Ladder> make_ladders(const std::vector<Source>& sources, const Ladde
   if (!options.baseline.empty()) require_known_baseline(ladders, options.baseline);
   for (Ladder& ladder : ladders) {
     if (!options.clock.empty()) ladder.clock = options.clock;
+    const auto is_on_clock = [&](const Step& step) {
+      return step.row->timing(ladder.clock) != nullptr;
+    };
+    // Without CUPTI or without a GPU, a case on the device clock still has its wall times.
+    if (options.clock.empty() && std::ranges::none_of(ladder.steps, is_on_clock))
+      ladder.clock = "wall";
     for (Step& step : ladder.steps) {
-      if (const auto& timing = step.row->timing(ladder.clock)) step.time = &*timing;
+      step.time = step.row->timing(ladder.clock);
       step.share = share_of_ceiling(*step.row, step.source->results.context);
     }
     if (options.clock == "device") {

@@ -43,6 +43,9 @@ struct Ladder {
   /// A copy, since it may not be among the steps that are shown.
   std::optional<Step> baseline = {};
 
+  /// The variant that should have been the baseline, if that has no time and another stands in.
+  std::string missing_baseline = {};
+
   /// Any row, for the fields that all share.
   const Row& facts() const { return *steps.front().row; }
   const Context& context() const { return steps.front().source->results.context; }
@@ -58,10 +61,20 @@ struct LadderOptions {
 };
 
 /// The result points into `sources`. Throws InputError rather than make a ratio across different
-/// inputs, clocks or cache modes.
+/// inputs, clocks, cache modes, CPUs, thread counts or compiler flags.
 std::vector<Ladder> make_ladders(const std::vector<Source>& sources, const LadderOptions& options);
 
 std::string machine_of(const Context& context);
+
+/// Which conditions bear on a ratio, besides the card.
+struct Conditions {
+  /// The CPU and its threads.
+  bool host = true;
+  bool flags = true;
+};
+
+/// Each as in "CPUs: a.json has X, and b.json has Y".
+std::vector<std::string> different_conditions(const Source& a, const Source& b, Conditions which);
 
 /// Throws InputError, saying what differs, unless the two rows can be compared.
 void require_comparable(const Row& a, const Source& a_source, const Row& b, const Source& b_source);

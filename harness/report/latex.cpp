@@ -147,7 +147,8 @@ constexpr std::string_view kLookUp =
   \else\PackageError{ladder}{There is no figure '\detokenize{#2}' for '\detokenize{#1}'}{}\fi}
 )";
 
-void define_figures(const Step& step, const std::string& key, std::string& text) {
+void define_figures(const Ladder& ladder, const Step& step, const std::string& key,
+                    std::string& text) {
   const auto define = [&](const char* figure, const Cell& cell, const char* unit = "") {
     if (cell.empty()) return;
     text += fmt::format("\\LadderSet{{{}}}{{{}}}{{{}{}}}\n", key, figure, typeset(cell), unit);
@@ -156,12 +157,14 @@ void define_figures(const Step& step, const std::string& key, std::string& text)
   const char* const microseconds = R"(\,\textmu{}s)";
   if (step.time != nullptr) define("time", time_cell(*step.time), microseconds);
   for (const char* clock : {"wall", "device", "total"}) {
-    if (const auto& timing = row.timing(clock)) define(clock, time_cell(*timing), microseconds);
+    if (const Timing* timing = row.timing(clock)) define(clock, time_cell(*timing), microseconds);
   }
   // In a sentence, a ratio must be a number even where a table would say "no difference".
   const auto ratio = [](const Speedup& s) { return with_uncertainty(s.ratio, s.low, s.high, "×"); };
-  if (step.enters_ratios())
+  // A table names the baseline that stands in. A sentence would not.
+  if (step.enters_ratios() && ladder.missing_baseline.empty()) {
     define("speedup", step.over_baseline ? ratio(*step.over_baseline) : Cell::of_number("1", "×"));
+  }
   if (step.over_parent) define("step", ratio(*step.over_parent));
   if (step.enters_ratios()) {
     define("rate", with_prefix(row.work / step.time->median * 1e6, row.work_unit + "/s"));
@@ -169,6 +172,7 @@ void define_figures(const Step& step, const std::string& key, std::string& text)
   if (step.share) define("ceiling", Cell::of_number(share_cell(*step.share).number, "%"));
   if (row.launches) define("launches", Cell::of_number(std::to_string(*row.launches)));
   define("error", error_cell(row));
+  define("absolute_error", error_cell(row.absolute_error));
 }
 
 /// "name", and then "name:2" and so on when it comes again, as it does for a second card.
@@ -202,7 +206,12 @@ std::string latex_macros(const std::vector<Ladder>& ladders) {
   std::string text(kLookUp);
   std::map<std::string, int> uses;
   for (const Ladder& ladder : ladders) {
-    for (const Step& step : ladder.steps) define_figures(step, unique(step.row->name, uses), text);
+    if (!ladder.missing_baseline.empty()) {
+      text += fmt::format("% {} has no speedups: the baseline {} has no time.\n",
+                          key_of(name_of(ladder)), key_of(ladder.missing_baseline));
+    }
+    for (const Step& step : ladder.steps)
+      define_figures(ladder, step, unique(step.row->name, uses), text);
   }
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <set>
 #include <tuple>
 
@@ -42,7 +43,7 @@ Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
       usage.clocks.insert(ladder.clock);
       usage.rounds.insert(std::ssize(step.time->rounds));
       usage.samples.insert(step.time->samples);
-      if (step.row->device_us) usage.device_timers.insert(step.row->device_timer);
+      if (step.row->timing("device") != nullptr) usage.device_timers.insert(step.row->device_timer);
       if (step.row->sm_mhz) usage.sm_mhz.insert(*step.row->sm_mhz);
     }
   }
@@ -98,10 +99,10 @@ std::string describe_ceilings(const Usage& usage) {
     if (const auto& ceilings = source->results.context.ceilings) cards.push_back(*ceilings);
   }
   if (cards.empty()) return "";
-  const auto span = [&](double Ceilings::*field, double unit, int decimals) {
+  const auto span = [&](auto field, double unit, int decimals) {
     const auto [least, most] = std::ranges::minmax(cards, {}, field);
-    const std::string low = fmt::format("{:.{}f}", least.*field / unit, decimals);
-    const std::string high = fmt::format("{:.{}f}", most.*field / unit, decimals);
+    const std::string low = fmt::format("{:.{}f}", std::invoke(field, least) / unit, decimals);
+    const std::string high = fmt::format("{:.{}f}", std::invoke(field, most) / unit, decimals);
     return low == high ? low : low + " to " + high;
   };
   return fmt::format(
@@ -109,7 +110,8 @@ std::string describe_ceilings(const Usage& usage) {
       "TFLOP/s in FP32 and {} TFLOP/s in FP64; a launch and sync took {} µs.",
       cards.size() == 1 ? "card's" : "cards'", span(&Ceilings::read, 1e12, 2),
       span(&Ceilings::write, 1e12, 2), span(&Ceilings::copy, 1e12, 2),
-      span(&Ceilings::fp32, 1e12, 1), span(&Ceilings::fp64, 1e12, 1),
+      span([](const Ceilings& card) { return card.flops.fp32; }, 1e12, 1),
+      span([](const Ceilings& card) { return card.flops.fp64; }, 1e12, 1),
       span(&Ceilings::launch_sync_us, 1, 1));
 }
 

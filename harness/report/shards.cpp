@@ -120,8 +120,13 @@ void describe_missing(const Run& run, bool name_the_run, std::vector<std::string
 }
 
 void describe_unfinished(const Source& source, std::vector<std::string>& sentences) {
-  const Shard& shard = shard_of(source);
-  if (shard.unfinished.empty()) return;
+  const Context& context = context_of(source);
+  if (!context.shard || context.shard->unfinished.empty()) {
+    if (!context.unfinished) return;
+    return sentences.push_back(source.file +
+                               " is unfinished: its run was stopped, or is still going.");
+  }
+  const Shard& shard = *context.shard;
   sentences.push_back(fmt::format("Shard {} of {} ({}) is unfinished: rows of {} are missing.",
                                   shard.index, shard.count, source.file, join(shard.unfinished)));
 }
@@ -148,8 +153,8 @@ std::vector<std::string> gather_shards(std::vector<Source>& sources) {
   // The likely reason that they are missing.
   if (!sentences.empty() && sharded.size() > 1)
     sentences.push_back(describe_difference(*sharded[0], *sharded[1]) + ".");
-  for (const Run* run : sharded) {
-    for (const Source& source : *run) describe_unfinished(source, sentences);
+  for (const Run& run : runs) {
+    for (const Source& source : run) describe_unfinished(source, sentences);
   }
   for (Run& run : runs) std::ranges::move(run, std::back_inserter(sources));
   return sentences;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "core/text.hpp"
@@ -20,8 +21,9 @@ void fields(Io& io, Ceilings& ceilings) {
   io.required("write_bytes_per_s", ceilings.write);
   io.required("copy_bytes_per_s", ceilings.copy);
   io.required("upload_bytes_per_s", ceilings.upload);
-  io.required("fp32_flops_per_s", ceilings.fp32);
-  io.required("fp64_flops_per_s", ceilings.fp64);
+  for (const ArithmeticUnit& unit : kArithmeticUnits) {
+    io.unless_zero((unit.key + std::string("_flops_per_s")).c_str(), ceilings.flops.*unit.flops);
+  }
   io.required("launch_sync_us", ceilings.launch_sync_us);
   io.required("launch_poll_us", ceilings.launch_poll_us);
 }
@@ -52,6 +54,8 @@ void fields(Io& io, Context& context) {
   io.required("cache", context.cache);
   io.required("ceilings", context.ceilings);
   io.optional("shard", context.shard);
+  io.unless_zero("unfinished", context.unfinished);
+  io.unless_zero("repetitions", context.repetitions);
 }
 
 template <class Io>
@@ -85,9 +89,12 @@ void fields(Io& io, Row& row) {
   io.required("role", row.role);
   io.required("status", row.status);
   io.required("reason", row.reason);
+  io.unless_zero("skipped_for", row.skipped_for);
   io.optional("note", row.note);
   io.required("error", row.error);
   io.required("tolerance", row.tolerance);
+  io.optional("absolute_error", row.absolute_error);
+  io.optional("relative_error", row.relative_error);
   io.required("parameters", row.parameters);
   io.optional("knobs", row.knobs);
   io.optional("sweep", row.sweep);
@@ -97,12 +104,13 @@ void fields(Io& io, Row& row) {
   io.required("work_unit", row.work_unit);
   io.required("bytes_read", row.bytes_read);
   io.required("bytes_written", row.bytes_written);
-  io.optional("fp32_flops", row.fp32_flops);
-  io.optional("fp64_flops", row.fp64_flops);
+  io.optional("fp32_flops", row.flops.fp32);
+  io.optional("fp64_flops", row.flops.fp64);
+  for (const ArithmeticUnit& unit : std::span(kArithmeticUnits).subspan(2)) {
+    io.unless_zero((unit.key + std::string("_flops")).c_str(), row.flops.*unit.flops);
+  }
   if (row.status != Status::ok) return;
-  io.optional("wall_us", row.wall_us);
-  io.optional("total_us", row.total_us);
-  io.optional("device_us", row.device_us);
+  io.measurements(row.measurements);
   io.optional("device_timer", row.device_timer);
   io.optional("prepare_us", row.prepare_us);
   io.optional("workspace_bytes", row.workspace_bytes);
@@ -173,6 +181,15 @@ struct Writer {
   void optional(const char* key, const T& value) {
     if (Json json = written(value); !json.is_null()) object[key] = std::move(json);
   }
+
+  template <class T>
+  void unless_zero(const char* key, const T& value) {
+    if (value != T{}) required(key, value);
+  }
+
+  void measurements(const Measurements& all) {
+    for (const auto& [name, measurement] : all) required(name.c_str(), measurement);
+  }
 };
 
 /// nlohmann would cast any number, whether it fits or not.
@@ -234,6 +251,19 @@ struct Reader {
   void required(const char* key, T& value) const {
     if (!optional(key, value)) throw InputError(fmt::format("'{}' is missing", key));
   }
+
+  template <class T>
+  void unless_zero(const char* key, T& value) const {
+    optional(key, value);
+  }
+
+  /// Every field whose name ends in a unit, and that is not a plain number.
+  void measurements(Measurements& all) const {
+    for (const auto& [key, value] : object.items()) {
+      const bool has_unit = key.ends_with("_us") || key.ends_with("_j");
+      if (has_unit && value.is_structured()) required(key.c_str(), all[key]);
+    }
+  }
 };
 
 Value value_from_json(const Json& json) {
@@ -279,13 +309,12 @@ void to_json(Json& json, const Row& row) {
   json = Writer::written(row);
   // The rest is Google Benchmark's layout, for its tools.
   json["run_name"] = row.name;
-  const std::optional<Timing>& headline =
-      row.timing(row.clock) ? row.timing(row.clock) : row.wall_us;
-  if (row.status == Status::ok && headline && row.wall_us) {
+  const Timing* const wall = row.timing("wall");
+  if (row.status == Status::ok && wall != nullptr) {
     json["run_type"] = "iteration";
-    json["iterations"] = headline->samples;
-    json["real_time"] = headline->median;
-    json["cpu_time"] = row.wall_us->median;
+    json["iterations"] = row.headline().samples;
+    json["real_time"] = row.headline().median;
+    json["cpu_time"] = wall->median;
     json["time_unit"] = "us";
   } else if (row.status != Status::ok) {
     // compare.py expects a time of every row, unless it is an aggregate in some other unit.
@@ -299,7 +328,17 @@ void to_json(Json& json, const Row& row) {
 
 void to_json(Json& json, const Counters& counters) { json = Writer::written(counters); }
 void from_json(const Json& json, Context& context) { Reader::read(json, context); }
-void from_json(const Json& json, Row& row) { Reader::read(json, row); }
+
+void from_json(const Json& json, Row& row) {
+  Reader::read(json, row);
+  if (json.contains("repetitions")) Reader{json}.required("run_name", row.name);
+  if (row.status != Status::skipped || !row.skipped_for.empty()) return;
+  // Files from before `skipped_for` tell the cause only by these words.
+  row.skipped_for = row.reason.starts_with("no GPU: ")                           ? kForNoGpu
+                    : row.reason.starts_with("a smaller case puts it over the ") ? kForBudget
+                                                                                 : kForUnsupported;
+}
+
 void from_json(const Json& json, Counters& counters) { Reader::read(json, counters); }
 
 std::string dump(const Json& json, int indent) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "ladder/flops.hpp"
 #include "ladder/parameters.hpp"
 
 namespace ladder {
@@ -13,13 +15,29 @@ namespace ladder {
 inline constexpr int kSchema = 1;
 /// The variant that picks among the others.
 inline const std::string kBest = "best";
-/// How the reason of a row starts when it was skipped for lack of a GPU.
-inline const std::string kNoGpu = "no GPU: ";
+// What a row was skipped for.
+inline const std::string kForNoGpu = "no_gpu";
+inline const std::string kForBudget = "budget";
+/// The variant cannot serve the shape or the card.
+inline const std::string kForUnsupported = "unsupported";
+/// It could not have won a survey.
+inline const std::string kForSlowness = "slowness";
 
-/// Likewise when it was skipped as too slow.
-inline const std::string kOverBudget = "a smaller case puts it over the ";
 /// Among a row's throttling: it had to share its cores, so its times say little about its code.
 inline const std::string kBusyCpu = "a busy CPU";
+
+using FlopsField = double Flops::*;
+
+struct ArithmeticUnit {
+  /// In the names of fields.
+  const char* key;
+  /// In tables.
+  const char* name;
+  FlopsField flops;
+};
+
+inline constexpr ArithmeticUnit kArithmeticUnits[] = {
+    {"fp32", "FP32", &Flops::fp32}, {"fp64", "FP64", &Flops::fp64}, {"fp16", "FP16", &Flops::fp16}};
 
 /// Bytes or floating-point operations a second, unless named otherwise.
 struct Ceilings {
@@ -27,8 +45,8 @@ struct Ceilings {
   double write = 0;
   double copy = 0;
   double upload = 0;
-  double fp32 = 0;
-  double fp64 = 0;
+  /// 0 for a unit that was not measured.
+  Flops flops = {};
   double launch_sync_us = 0;
   double launch_poll_us = 0;
 };
@@ -69,9 +87,14 @@ struct Context {
   std::string cache;
   std::optional<Ceilings> ceilings;
   std::optional<Shard> shard;
+  /// The run was stopped, or is still going.
+  bool unfinished = false;
+  /// The rounds that --benchmark_repetitions asked for, or 0.
+  int repetitions = 0;
 };
 
-/// In microseconds. `low` and `high` bound the median with 95% confidence.
+/// A measurement, in the unit that its name ends with. `low` and `high` bound the median with 95%
+/// confidence.
 struct Timing {
   double median = 0;
   double low = 0;
@@ -80,6 +103,9 @@ struct Timing {
   /// The median of each round.
   std::vector<double> rounds;
 };
+
+/// By name, such as "wall_us".
+using Measurements = std::map<std::string, Timing>;
 
 /// What one launch spent in the kernels, copies or memsets of one name.
 struct Activity {
@@ -104,10 +130,14 @@ struct Row {
   std::string role;
   Status status = Status::failed;
   std::string reason;
+  /// Empty unless it was skipped.
+  std::string skipped_for;
   std::string note;
-  /// Absent if no check was made, or if the error is not finite.
+  /// In the check's own measure. An error is absent if no check was made, or if it is not finite.
   std::optional<double> error;
   std::optional<double> tolerance;
+  std::optional<double> absolute_error;
+  std::optional<double> relative_error;
 
   Parameters parameters;
   Parameters knobs;
@@ -119,12 +149,9 @@ struct Row {
   std::string work_unit;
   double bytes_read = 0;
   double bytes_written = 0;
-  double fp32_flops = 0;
-  double fp64_flops = 0;
+  Flops flops;
 
-  std::optional<Timing> wall_us;
-  std::optional<Timing> total_us;
-  std::optional<Timing> device_us;
+  Measurements measurements;
   std::string device_timer;
   double prepare_us = 0;
   std::int64_t workspace_bytes = 0;
@@ -133,9 +160,14 @@ struct Row {
   std::optional<int> sm_mhz;
   std::vector<std::string> throttling;
 
-  /// `clock_name` is "wall", "device" or "total".
-  const std::optional<Timing>& timing(const std::string& clock_name) const {
-    return clock_name == "wall" ? wall_us : clock_name == "device" ? device_us : total_us;
+  /// `clock_name` is "wall", "device" or "total". Null if it has no time on that clock.
+  const Timing* timing(const std::string& clock_name) const {
+    const auto found = measurements.find(clock_name + "_us");
+    return found == measurements.end() ? nullptr : &found->second;
+  }
+  /// On its case's clock, or on the wall clock if it has none there. Only a timed row has one.
+  const Timing& headline() const {
+    return timing(clock) != nullptr ? *timing(clock) : measurements.at("wall_us");
   }
   bool broken() const { return status == Status::wrong || status == Status::failed; }
 };

@@ -4,11 +4,14 @@
 
 #include <functional>
 #include <set>
+#include <span>
+#include <utility>
 
 #include "core/text.hpp"
 #include "io/whole_file.hpp"
 #include "ladder/files.hpp"
 #include "results/json.hpp"
+#include "results/repetitions.hpp"
 
 namespace ladder {
 namespace {
@@ -25,20 +28,19 @@ void validate(const Row& row) {
   static const std::vector<std::string> kRoles = {"cpu", "gpu", "peer", "demonstration"};
   if (!contains(kClocks, row.clock)) throw InputError("'clock' must be one of " + join(kClocks));
   if (!contains(kRoles, row.role)) throw InputError("'role' must be one of " + join(kRoles));
-  if (row.status == Status::ok && !row.wall_us) throw InputError("'wall_us' is missing");
+  if (row.status == Status::ok && row.timing("wall") == nullptr)
+    throw InputError("'wall_us' is missing");
   if (row.status == Status::ok && row.role != "demonstration" && row.error > row.tolerance) {
     throw InputError("it is 'ok' with an error over its tolerance");
   }
   if (std::min({row.work, row.bytes_read, row.bytes_written}) < 0)
     throw InputError("its work is negative");
-  for (const std::string& clock : kClocks) {
-    const std::optional<Timing>& timing = row.timing(clock);
-    if (!timing) continue;
+  for (const auto& [name, timing] : row.measurements) {
     const bool ordered =
-        0 < timing->low && timing->low <= timing->median && timing->median <= timing->high;
-    if (!ordered || timing->rounds.empty() || std::ranges::min(timing->rounds) <= 0) {
+        0 < timing.low && timing.low <= timing.median && timing.median <= timing.high;
+    if (!ordered || timing.rounds.empty() || std::ranges::min(timing.rounds) <= 0) {
       throw InputError(
-          fmt::format("'{}_us' needs 0 < low <= median <= high and positive rounds", clock));
+          fmt::format("'{}' needs 0 < low <= median <= high and positive rounds", name));
     }
   }
 }
@@ -53,7 +55,7 @@ class ItemReader {
     if (depth > kDeepest) throw InputError("it is damaged: it is nested too deeply");
     if (depth == 1 && event == Json::parse_event_t::key) parsed.get_to(list_);
     if (depth != 2 || event != Json::parse_event_t::object_end) return true;
-    if (list_ == "benchmarks") return add(parsed, results.rows);
+    if (list_ == "benchmarks") return !is_repetition_entry(parsed) && add(parsed, results.rows);
     return list_ != "counters" || add(parsed, results.counters);
   }
 
@@ -115,12 +117,17 @@ Results parse_results(const std::string& text) {
   return results;
 }
 
-/// An item a line, which keeps a file small and its changes readable.
-template <class Item>
-std::string list_text(const std::vector<Item>& items) {
-  std::string text = "[";
-  for (const Item& item : items) text += (text.size() > 1 ? ",\n" : "\n") + dump(item);
-  return text + "\n]";
+/// An entry a line, which keeps a file small and its changes readable.
+void append_entry(const Json& entry, bool& first, std::string& text) {
+  text += (std::exchange(first, false) ? "\n" : ",\n") + dump(entry);
+}
+
+void append_rows(std::span<const Row> rows, const Context& context, bool first, std::string& text) {
+  for (const Row& row : rows) {
+    for (const Json& entry : entries_of(row, context.repetitions > 0)) {
+      append_entry(entry, first, text);
+    }
+  }
 }
 
 }  // namespace
@@ -135,10 +142,29 @@ Results read_results(const std::filesystem::path& file) {
 }
 
 void write_results(const std::filesystem::path& file, const Results& results) {
-  std::string text = "{\n\"context\": " + dump(results.context, 2);
-  text += ",\n\"benchmarks\": " + list_text(results.rows);
-  if (!results.counters.empty()) text += ",\n\"counters\": " + list_text(results.counters);
-  write_whole_text(file, text + "\n}\n");
+  std::string text = "{\n\"context\": " + dump(results.context, 2) + ",\n\"benchmarks\": [";
+  append_rows(results.rows, results.context, true, text);
+  if (!results.counters.empty()) {
+    text += "\n],\n\"counters\": [";
+    bool first = true;
+    for (const Counters& counters : results.counters) append_entry(counters, first, text);
+  }
+  write_whole_text(file, text + "\n]\n}\n");
+}
+
+void GrowingResults::update(const Results& results) {
+  // The context comes last here, where it can change.
+  const std::string ending = "\n],\n\"context\": " + dump(results.context, 2) + "\n}\n";
+  const bool is_new = ending_.empty();
+  std::string text = is_new ? "{\n\"benchmarks\": [" : "";
+  append_rows(std::span(results.rows).subspan(rows_), results.context, rows_ == 0, text);
+  if (is_new) {
+    write_whole_text(file_, text + ending);
+  } else {
+    replace_ending(file_, ending_, text + ending);
+  }
+  rows_ = results.rows.size();
+  ending_ = ending;
 }
 
 }  // namespace ladder

@@ -90,18 +90,6 @@ Timing summarise(std::vector<double> rounds, std::int64_t samples) {
   return {middle, bounds.low, bounds.high, samples, std::move(rounds)};
 }
 
-Timing in_sequence(const Timing& first, const Timing& second) {
-  std::vector<double> rounds(std::min(first.rounds.size(), second.rounds.size()));
-  for (std::size_t i = 0; i < rounds.size(); ++i) rounds[i] = first.rounds[i] + second.rounds[i];
-  return summarise(rounds, std::min(first.samples, second.samples));
-}
-
-Timing with_spread_of(Timing single, const Timing& repeated) {
-  single.low = std::min(single.low, single.median * repeated.low / repeated.median);
-  single.high = std::max(single.high, single.median * repeated.high / repeated.median);
-  return single;
-}
-
 Speedup paired_speedup(const Timing& baseline, const Timing& other) {
   const std::size_t pairs = std::min(baseline.rounds.size(), other.rounds.size());
   const bool all_pair = baseline.rounds.size() == other.rounds.size() && pairs > 1;

@@ -14,12 +14,6 @@ double median(std::vector<double> values);
 /// From the medians of the rounds, which are positive.
 Timing summarise(std::vector<double> rounds, std::int64_t samples);
 
-/// Two things done one after the other, summed round by round as far as both have rounds.
-Timing in_sequence(const Timing& first, const Timing& second);
-
-/// Gives a single launch the relative interval of the same launch, repeated on another clock.
-Timing with_spread_of(Timing single, const Timing& repeated);
-
 enum class Verdict { faster, slower, no_difference };
 
 struct Speedup {

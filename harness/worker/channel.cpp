@@ -37,8 +37,13 @@ void Channel::enter(const Entry& entry, const char* phase, double limit_seconds)
        {{"label", entry.label()}, {"phase", phase}, {"limit", limit_seconds}});
 }
 
-void Channel::enter_trusted(double limit_seconds) const {
-  enter({}, "trusted variant", limit_seconds);
+void Channel::enter_problem(const char* part, double limit_seconds) const {
+  enter({}, part, limit_seconds);
+}
+
+void Channel::enter_draw(int number, double limit_seconds) const {
+  send(descriptor_, "enter",
+       {{"label", ""}, {"phase", "reference"}, {"limit", limit_seconds}, {"draw", number}});
 }
 
 void Channel::row(const Entry& entry, const Row& row) const {

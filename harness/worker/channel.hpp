@@ -18,8 +18,10 @@ class Channel {
   void stage(const std::string& doing) const;
   /// The parent blames `entry` for whatever happens before leave(), and waits only so long.
   void enter(const Entry& entry, const char* phase, double limit_seconds) const;
-  /// Likewise for the trusted variant, which takes the whole case with it.
-  void enter_trusted(double limit_seconds) const;
+  /// Likewise for a part of the problem, such as its reference, which takes the whole case with it.
+  void enter_problem(const char* part, double limit_seconds) const;
+  /// Likewise for making and answering a new draw, which the case can do without.
+  void enter_draw(int number, double limit_seconds) const;
   void leave() const;
   void row(const Entry& entry, const Row& row) const;
   void pace(const Entry& entry, const Pace& pace) const;

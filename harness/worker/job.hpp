@@ -1,6 +1,7 @@
 // What the parent asks of a worker process, and what comes back.
 #pragma once
 
+#include <cmath>
 #include <map>
 #include <set>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "core/instance.hpp"
 #include "measure/budget.hpp"
+#include "measure/effort.hpp"
 #include "results/results.hpp"
 
 namespace ladder {
@@ -29,7 +31,7 @@ enum class Task {
   check,
   /// Check once, without the guard bands, which would hide reads out of bounds from a sanitizer.
   sanitize,
-  /// Check, time and check again.
+  /// Check, time, and check on new inputs.
   time,
   /// Likewise on the wall clock alone, and only the entries that come near the fastest.
   survey,
@@ -50,7 +52,15 @@ struct Job {
   bool cold = true;
   double budget_seconds = 2;
 
+  Effort effort = {};
+
   History history = {};
+  /// The new draws, by number, on which the reference has failed.
+  std::vector<int> invalid_draws = {};
+
+  double launch_limit_seconds() const {
+    return task == Task::profile ? INFINITY : ladder::launch_limit_seconds(budget_seconds);
+  }
 };
 
 /// A variant that stopped its worker, or the reason that the worker stopped outside any variant.

@@ -2,7 +2,7 @@
 // of JSON on its standard output, each an object with one of these keys:
 //
 //   context   the machine                     planned   the rows of the next request, unmeasured
-//   enter     a variant's code starts         leave     it has returned
+//   enter     the study's code starts         leave     it has returned
 //   row       a finished row                  pace      how long a launch took
 //   stage     what the worker is doing        finished  the request is done
 //   failure   the worker is giving up         refused   the request is bad input
@@ -18,11 +18,13 @@ namespace ladder {
 /// Tells our lines from those of a profiler or sanitizer that shares the pipe.
 inline constexpr std::string_view kMessagePrefix = "@ladder ";
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, problem, case_name, settings, files, seed, tentative)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, problem, case_name, settings, files, seed, tentative,
+                                   edge_case)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, variant, knobs, swept_knobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, cost, microseconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effort, rounds, least_seconds, least_launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, task, requests, entries, swept_parameters, cold,
-                                   budget_seconds, history)
+                                   budget_seconds, effort, history, invalid_draws)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, status, reason)
 
 }  // namespace ladder

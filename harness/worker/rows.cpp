@@ -1,5 +1,8 @@
 #include "worker/rows.hpp"
 
+#include <cmath>
+#include <limits>
+
 #include "core/registry.hpp"
 #include "core/text.hpp"
 
@@ -34,12 +37,28 @@ Row entry_row(Row row, const VariantInfo& info, const Entry& entry) {
     if (!entry.swept_knobs.contains(name)) chosen.push_back(join({name, text}, "="));
   }
   row.note = join(chosen);
-  if (info.flops) {
-    const Flops flops = info.flops(row.parameters);
-    row.fp32_flops = flops.fp32;
-    row.fp64_flops = flops.fp64;
-  }
+  if (info.flops) row.flops = info.flops(row.parameters);
   return row;
+}
+
+double cost_of(const Row& row, const VariantInfo& info) {
+  return info.cost ? info.cost(row.parameters) : row.work;
+}
+
+void record_errors(const Accuracy& accuracy, Row& row) {
+  const bool replaces = !row.tolerance || (!accuracy.passed && row.role != "demonstration");
+  // An error that is not finite is held as none, and is worse than any other.
+  const auto keep_worse = [&](std::optional<double>& held, std::optional<double> error) {
+    if (error && !std::isfinite(*error)) error.reset();
+    const bool worse = replaces || !error || (held && *error > *held);
+    if (worse) held = error;
+    return worse;
+  };
+  if (keep_worse(row.error, accuracy.comparison.error)) {
+    row.tolerance = std::min(accuracy.comparison.tolerance, std::numeric_limits<double>::max());
+  }
+  keep_worse(row.absolute_error, accuracy.absolute);
+  keep_worse(row.relative_error, accuracy.relative);
 }
 
 std::string range_name(const Row& row) {

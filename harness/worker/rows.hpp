@@ -1,6 +1,7 @@
-// Rows before anything is known of their checks and times.
+// What a row says apart from its times.
 #pragma once
 
+#include "check/draw.hpp"
 #include "ladder/variant.hpp"
 #include "worker/job.hpp"
 
@@ -10,6 +11,12 @@ namespace ladder {
 Row case_row(const Request& request, const Instance& instance);
 
 Row entry_row(Row row, const VariantInfo& info, const Entry& entry);
+
+/// What its time is taken to be proportional to.
+double cost_of(const Row& row, const VariantInfo& info);
+
+/// Keeps the worst errors of all of a row's checks, or else those of the one that failed it.
+void record_errors(const Accuracy& accuracy, Row& row);
 
 /// "problem.variant.case". A slash would mean nesting to Nsight Compute.
 std::string range_name(const Row& row);

@@ -56,8 +56,11 @@ class Supervisor {
     std::string label;
     std::string phase;
     double limit_seconds;
+    /// The number of the new draw that is being made, or -1.
+    int draw;
   };
 
+  bool blames_a_draw() const { return suspect_ && suspect_->draw >= 0; }
   bool blames_an_entry() const { return suspect_ && !suspect_->label.empty(); }
 
   void run_worker() {
@@ -80,7 +83,9 @@ class Supervisor {
       failure_ = {.reason = fmt::format("its {} did not return within {} s", suspect_->phase,
                                         suspect_->limit_seconds)};
     } else if (!failure_) {
-      failure_ = {.reason = "it " + (ending.empty() ? "ended the process" : ending)};
+      const bool names_part = suspect_ && !blames_an_entry();
+      failure_ = {.reason = (names_part ? "its " + suspect_->phase : "it") + " " +
+                            (ending.empty() ? "ended the process" : ending)};
     }
     blame();
   }
@@ -90,7 +95,8 @@ class Supervisor {
     const Json& value = message.front();
     if (key == "enter") {
       const Json& limit = value["limit"];  // JSON has no infinity.
-      suspect_ = {value["label"], value["phase"], limit.is_null() ? INFINITY : limit.get<double>()};
+      suspect_ = {value["label"], value["phase"], limit.is_null() ? INFINITY : limit.get<double>(),
+                  value.value("draw", -1)};
     } else if (key == "leave") {
       suspect_.reset();
     } else if (key == "planned") {
@@ -100,7 +106,7 @@ class Supervisor {
       const auto [row, added] = settled_.try_emplace(value["label"]);
       if (added || !row->second.broken()) row->second = value["row"];
     } else if (key == "pace") {
-      outcome_.history[value["label"]].push_back(value["pace"]);
+      remember(outcome_.history[value["label"]], value["pace"]);
     } else if (key == "stage" && supervision_.on_stage) {
       supervision_.on_stage(outcome_.rows.size(), value);
     } else if (key == "finished") {
@@ -109,6 +115,8 @@ class Supervisor {
       context_ = value.get<Context>();
     } else if (key == "failure") {
       failure_ = value.get<Failure>();
+    } else if (key == "refused" && blames_a_draw()) {
+      failure_ = {.reason = value};
     } else if (key == "refused") {
       throw InputError((blames_an_entry() ? "variant '" + suspect_->label + "': " : "") +
                        value.get<std::string>());
@@ -133,7 +141,9 @@ class Supervisor {
 
   /// Records why the worker stopped, and changes the job so that the next one gets further.
   void blame() {
-    if (blames_an_entry()) {
+    if (blames_a_draw()) {
+      job_.invalid_draws.push_back(suspect_->draw);
+    } else if (blames_an_entry()) {
       fail(suspect_->label, *failure_);
       std::erase_if(job_.entries,
                     [&](const Entry& entry) { return entry.label() == suspect_->label; });

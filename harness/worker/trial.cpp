@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
-#include "check/compare.hpp"
+#include "core/needs.hpp"
 #include "core/registry.hpp"
 #include "measure/stopwatch.hpp"
 #include "worker/rows.hpp"
@@ -12,209 +10,193 @@
 namespace ladder {
 namespace {
 
-constexpr int kPaceLaunches = 3;
-/// A survey does not time a variant that is this many times slower than another of ours.
-constexpr double kOutclassed = 3;
+/// Ends a turn.
+struct WrongAnswer {
+  std::string reason;
+};
+
+bool is_over_budget(const Job& job, const Candidate& candidate) {
+  const auto history = job.history.find(candidate.entry->label());
+  const bool is_surveyed = job.task == Task::survey && candidate.entry->variant == kBest;
+  return !is_surveyed && history != job.history.end() &&
+         predict_seconds(history->second, cost_of(candidate.row, candidate.variant->info)) >
+             job.budget_seconds;
+}
+
 }  // namespace
 
 Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu& gpu,
              const Channel& channel)
-    : job_(job),
-      problem_(find_problem(request.problem)),
-      gpu_(gpu),
-      channel_(channel),
-      cache_(job.cold ? Cache::cold : Cache::warm),
-      stage_(problem_, std::move(instance), gpu, job.task == Task::sanitize ? 0 : kGuardBytes) {
-  Row shared = case_row(request, stage_.instance());
+    : job(job),
+      request(request),
+      problem(find_problem(request.problem)),
+      gpu(gpu),
+      channel(channel),
+      fixture(problem, std::move(instance), gpu, job.task == Task::sanitize ? 0 : kGuardBytes),
+      random(request.seed) {
+  const auto needs_gpu = [&](const Entry& entry) {
+    return find_variant(problem, entry.variant).info.place != Place::cpu;
+  };
+  defaults_.save(std::ranges::any_of(job.entries, needs_gpu) ? gpu.find() : nullptr, true);
+  Row shared = case_row(request, fixture.draw().instance);
   shared.sweep = job.swept_parameters;
-  std::vector<Row> rows;
   for (const Entry& entry : job.entries) {
-    const Variant& variant = find_variant(problem_, entry.variant);
-    rows.push_back(entry_row(shared, variant.info, entry));
-    const double cost = variant.info.cost ? variant.info.cost(shared.parameters) : shared.work;
-    contestants_.push_back({&entry, &variant, rows.back(), cost});
+    const Variant& variant = find_variant(problem, entry.variant);
+    candidates.push_back({&entry, &variant, entry_row(shared, variant.info, entry), defaults_});
   }
-  channel_.planned(rows);
+  std::vector<Row> rows(candidates.size());
+  std::ranges::transform(candidates, rows.begin(), &Candidate::row);
+  channel.planned(rows);
 }
 
-void Trial::run() {
-  channel_.stage("preparing");
-  for (Contestant& contestant : contestants_) {
-    prepare(contestant);
-    if (job_.task == Task::survey && contestant.runner) screen(contestant);
-  }
-  if (job_.task == Task::profile) {
-    for (const Contestant* contestant : active()) profile(*contestant);
-  } else if (job_.task == Task::pace) {
-    for (Contestant* contestant : active()) time_a_few(*contestant, 1);
-  } else if (!active().empty()) {
-    channel_.stage("checking");
-    compute_answers();
-    for (Contestant* contestant : active()) {
-      if (job_.task != Task::survey) check(*contestant, "");
-    }
-    Random random(stage_.instance().seed);
-    if (job_.task == Task::time || job_.task == Task::survey) time_on_wall(random);
-    if (job_.task == Task::time) {
-      time_from_host(random);
-      time_on_device(random, false);
-    }
-    if (job_.task != Task::sanitize) check_on_changed_inputs(random);
-  }
-  for (Contestant* contestant : active()) {
-    if (job_.task == Task::check || job_.task == Task::pace) take_pace(*contestant);
-    if (job_.task != Task::profile) {
-      channel_.pace(*contestant->entry, {contestant->cost, contestant->fastest_us});
-    }
-    if (2 * contestant->contended_turns > contestant->turns)
-      contestant->row.throttling.push_back(kBusyCpu);
-    retire(*contestant, Status::ok, "");
-  }
+void Trial::enter(Candidate& candidate, const char* phase, double limit_seconds) {
+  channel.enter(*candidate.entry, phase, limit_seconds);
+  candidate.state.restore();
 }
 
-std::vector<Trial::Contestant*> Trial::active() {
-  std::vector<Contestant*> running;
-  for (Contestant& contestant : contestants_) {
-    if (contestant.runner) running.push_back(&contestant);
-  }
-  return running;
+void Trial::leave(Candidate& candidate, bool with_pool) {
+  const bool uses_gpu = candidate.variant->info.place != Place::cpu;
+  candidate.state.save(uses_gpu ? gpu.find() : nullptr, with_pool);
+  defaults_.restore();
+  // What the harness does next may take long, but a crash in it is still the variant's doing.
+  channel.enter(*candidate.entry, "check", INFINITY);
 }
 
-void Trial::retire(Contestant& contestant, Status status, std::string reason) {
-  channel_.enter(*contestant.entry, "clean-up", prepare_limit_seconds(job_.budget_seconds));
-  contestant.runner.reset();
-  channel_.leave();
-  contestant.row.status = status;
-  contestant.row.reason = std::move(reason);
-  channel_.row(*contestant.entry, contestant.row);
-}
-
-void Trial::prepare(Contestant& contestant) {
-  Row& row = contestant.row;
-  const auto history = job_.history.find(contestant.entry->label());
-  const bool is_surveyed = job_.task == Task::survey && contestant.entry->variant == kBest;
-  if (!is_surveyed && history != job_.history.end() &&
-      predict_seconds(history->second, contestant.cost) > job_.budget_seconds) {
-    return retire(contestant, Status::skipped,
-                  fmt::format("{}{} s budget", kOverBudget, job_.budget_seconds));
+void Trial::prepare(Candidate& candidate) {
+  Row& row = candidate.row;
+  const VariantInfo& info = candidate.variant->info;
+  if (is_over_budget(job, candidate)) {
+    row.skipped_for = kForBudget;
+    return retire(candidate, Status::skipped,
+                  fmt::format("a smaller case puts it over the {} s budget", job.budget_seconds));
   }
   try {
-    Gpu* const gpu = contestant.variant->info.place == Place::cpu ? nullptr : &gpu_.get();
-    const auto free_bytes = [&] { return gpu ? static_cast<std::int64_t>(gpu->free_bytes()) : 0; };
+    Gpu* const card = info.place == Place::cpu ? nullptr : &gpu.get();
+    if (const auto need = unmet(info.needs, row.parameters)) throw Unsupported(*need);
+    const auto free_bytes = [&] {
+      return card ? static_cast<std::int64_t>(card->free_bytes()) : 0;
+    };
     const std::int64_t free_before = free_bytes();
     const Setup setup{.knobs = row.knobs, .host_to_host = row.clock == "total"};
 
-    channel_.enter(*contestant.entry, "prepare phase", prepare_limit_seconds(job_.budget_seconds));
-    const Stopwatch stopwatch;
-    const Prepared prepared = prepare_variant(*contestant.variant, stage_.instance(), setup, gpu_);
-    row.prepare_us = stopwatch.microseconds();
-    channel_.leave();
+    enter(candidate, "prepare phase", prepare_limit_seconds(job.budget_seconds));
+    const Prepared prepared = [&] {
+      const ScratchPoison poison;
+      const Stopwatch stopwatch;
+      Prepared made = prepare_variant(*candidate.variant, fixture.draw().instance, setup, gpu);
+      row.prepare_us = stopwatch.microseconds();
+      return made;
+    }();
+    leave(candidate, prepared.traits.place != Place::gpu);
+    channel.leave();
 
     row.workspace_bytes = std::max<std::int64_t>(0, free_before - free_bytes());
     if (!row.note.empty() && !prepared.traits.note.empty()) row.note += ", ";
     row.note += prepared.traits.note;
-    contestant.runner = stage_.bind(prepared, range_name(row));
+    candidate.runner = fixture.bind(prepared, range_name(row));
   } catch (const Unsupported& reason) {
-    retire(contestant, Status::skipped, reason.what());
+    skip(candidate, reason);
   }
 }
 
-bool Trial::accept(Contestant& contestant, const Comparison& comparison, const char* context) {
-  Row& row = contestant.row;
-  const bool first = !row.tolerance;
-  if (!std::isfinite(comparison.error)) {
-    row.error.reset();
-    row.tolerance = comparison.tolerance;
-  } else if (first || (row.error && (comparison.error > *row.error || !comparison.passed()))) {
-    row.error = comparison.error;
-    row.tolerance = comparison.tolerance;
-  }
-  if (comparison.passed() || contestant.variant->info.kind == Kind::demonstration) return true;
-  retire(contestant, Status::wrong, context + describe_failure(comparison));
-  return false;
-}
-
-void Trial::check(Contestant& contestant, const char* context) {
-  channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
+bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
+  if (!candidate.runner) return false;
+  const Runner& runner = *candidate.runner;
+  const bool is_first = candidate.launches == 0;
+  std::optional<WrongAnswer> wrong;
+  std::optional<Unsupported> unsupported;
+  enter(candidate, "launch", job.launch_limit_seconds());
+  if (runner.gpu != nullptr) runner.gpu->release_cache_lines();
   try {
-    contestant.checked_us.push_back(stage_.launch_for_check(*contestant.runner));
-    contestant.fastest_us = std::min(contestant.fastest_us, contestant.checked_us.back());
+    launches();
+  } catch (const WrongAnswer& answer) {
+    wrong = answer;
   } catch (const Unsupported& reason) {
-    return retire(contestant, Status::skipped, reason.what());
+    unsupported = reason;
   }
-  channel_.enter(*contestant.entry, "check", INFINITY);
-  const Comparison comparison = stage_.judge_check(*contestant.runner);
-  channel_.leave();
-  accept(contestant, comparison, context);
-}
-
-void Trial::compute_answers() {
-  if (!problem_.reference) channel_.enter_trusted(trusted_limit_seconds(job_.budget_seconds));
-  stage_.require_answers();
-  channel_.leave();
-}
-
-void Trial::check_on_changed_inputs(Random& random) {
-  if (active().empty()) return;
-  channel_.stage("checking again");
-  stage_.perturb();
-  compute_answers();
-  for (Contestant* contestant : active()) {
-    if (!traced_once(*contestant)) check(*contestant, "on changed inputs, ");
-  }
-  if (job_.task == Task::time) time_on_device(random, true);
-}
-
-void Trial::time_a_few(Contestant& contestant, int launches) {
-  channel_.enter(*contestant.entry, "launch", launch_limit_seconds(job_.budget_seconds));
-  try {
-    const std::vector<double> samples = time_wall(*contestant.runner, Cache::warm, launches);
-    contestant.fastest_us = std::min(contestant.fastest_us, std::ranges::min(samples));
-  } catch (const Unsupported& reason) {
-    return retire(contestant, Status::skipped, reason.what());
-  }
-  channel_.leave();
-}
-
-void Trial::take_pace(Contestant& contestant) {
-  // A first launch finds the machine idle and its code unloaded. Scaled up a thousandfold, that
-  // delay would put the fastest variant over the budget.
-  if (contestant.fastest_us < kSlowMicroseconds) time_a_few(contestant, kPaceLaunches);
-}
-
-void Trial::screen(Contestant& newcomer) {
-  compute_answers();
-  check(newcomer, "");
-  if (!newcomer.runner) return;
-  take_pace(newcomer);
-  channel_.pace(*newcomer.entry, {newcomer.cost, newcomer.fastest_us});
-
-  const auto is_ours = [](const Contestant* c) { return c->variant->info.kind == Kind::step; };
-  for (Contestant* one : active()) {
-    for (const Contestant* other : active()) {
-      if (one->variant == other->variant && one->fastest_us > other->fastest_us) {
-        retire(*one, Status::skipped, "another of its settings is faster");
-        break;
-      }
-      if (is_ours(one) && is_ours(other) && one->entry->variant != kBest &&
-          one->fastest_us > kOutclassed * other->fastest_us) {
-        retire(*one, Status::skipped,
-               fmt::format("it takes over {} times as long as {}", kOutclassed,
-                           other->entry->label()));
-        break;
-      }
-    }
-  }
-}
-
-void Trial::profile(const Contestant& contestant) {
-  const Runner& runner = *contestant.runner;
-  channel_.enter(*contestant.entry, "launch", INFINITY);
-  reset_for_launch(runner, cache_);
-  runner.launch();
   runner.wait();
-  time_wall(runner, cache_, 1);
-  channel_.leave();
+  leave(candidate, is_first && !runner.arrays_on_card());
+  if (const auto damage = runner.arena->find_damage()) throw Trespass(circumstances + *damage);
+  channel.leave();
+  if (wrong) retire(candidate, Status::wrong, circumstances + wrong->reason);
+  if (unsupported) skip(candidate, *unsupported);
+  return candidate.runner.has_value();
+}
+
+void Trial::reset(Candidate& candidate) {
+  const Runner& runner = candidate.runner.value();
+  runner.arena->reset_outputs(kPoisons[candidate.launches++ % kPoisons.size()]);
+  if (runner.gpu != nullptr && job.cold) runner.gpu->flush_cache();
+}
+
+void Trial::check(Candidate& candidate, bool from_host_outputs) {
+  if (!fixture.can_judge()) return;
+  const auto aside = [&](FunctionRef<void()> judge) {
+    leave(candidate);
+    judge();
+    enter(candidate, "launch", job.launch_limit_seconds());
+  };
+  const Accuracy& accuracy = from_host_outputs ? fixture.judge_host_outputs(aside)
+                                               : fixture.judge(candidate.runner.value(), aside);
+  const bool is_demonstration = candidate.variant->info.kind == Kind::demonstration;
+  const bool wrong = !accuracy.passed && !is_demonstration;
+  if (on_timed_draw || wrong) record_errors(accuracy, candidate.row);
+  if (wrong) throw WrongAnswer{describe_failure(accuracy.comparison)};
+}
+
+void Trial::launch(Candidate& candidate, FunctionRef<void()> measure) {
+  const Runner& runner = candidate.runner.value();
+  reset(candidate);
+  {
+    const Range range(runner.range.c_str());
+    measure();
+  }
+  // Before any wait, so that a launch is held to its claim to be done.
+  check(candidate, false);
+  runner.wait();
+}
+
+double Trial::launch(Candidate& candidate, std::optional<Stall> stall) {
+  const Runner& runner = candidate.runner.value();
+  double microseconds = 0;
+  launch(candidate, [&] {
+    if (runner.gpu == nullptr) stall.reset();
+    if (stall) runner.gpu->stall(*stall);
+    const Stopwatch stopwatch;
+    {
+      std::optional<ScratchPoison> poison;
+      if (candidate.launches == 1) poison.emplace();
+      runner.complete();
+    }
+    microseconds = stopwatch.microseconds();
+    if (!stall || !runner.traits.returns_when_done) return;
+    // A copy needs no multiprocessor, so it sees the outputs as they are while the stall lasts.
+    runner.arena->read_outputs(fixture.host_outputs());
+    runner.wait();
+    check(candidate, true);
+  });
+  return microseconds;
+}
+
+void Trial::skip(Candidate& candidate, const Unsupported& reason) {
+  candidate.row.skipped_for = dynamic_cast<const NoGpu*>(&reason) ? kForNoGpu : kForUnsupported;
+  retire(candidate, Status::skipped, reason.what());
+}
+
+void Trial::retire(Candidate& candidate, Status status, std::string reason) {
+  enter(candidate, "clean-up", prepare_limit_seconds(job.budget_seconds));
+  candidate.runner.reset();
+  defaults_.restore();
+  channel.leave();
+  if (std::isfinite(candidate.launch_us)) {
+    channel.pace(*candidate.entry,
+                 {cost_of(candidate.row, candidate.variant->info), candidate.launch_us});
+  }
+  candidate.retired = true;
+  candidate.row.status = status;
+  candidate.row.reason = std::move(reason);
+  if (status != Status::ok) candidate.row.measurements.clear();
+  channel.row(*candidate.entry, candidate.row);
 }
 
 }  // namespace ladder

@@ -1,70 +1,84 @@
+// A job's variants on one case, inside a worker. The phases in phases.hpp take it from start to
+// end.
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <vector>
 
-#include "check/stage.hpp"
-#include "measure/clocks.hpp"
-#include "measure/rounds.hpp"
+#include "check/fixture.hpp"
 #include "worker/channel.hpp"
+#include "worker/process_state.hpp"
 
 namespace ladder {
 
-/// A job's entries on one instance, inside a worker. Every row goes to the channel once it is
-/// final.
+/// A variant with its knobs set, and what is known of it so far.
+struct Candidate {
+  const Entry* entry;
+  const Variant* variant;
+  Row row;
+  /// The settings that it has made for itself.
+  ProcessState state;
+  /// Absent before it is prepared and once it is out.
+  std::optional<Runner> runner = {};
+  bool retired = false;
+  std::size_t launches = 0;
+  /// The wall time of a launch, as well as it is known.
+  double launch_us = INFINITY;
+  /// Its timed turns, and those of them in which it waited for a core.
+  int turns = 0;
+  int contended_turns = 0;
+};
+
 class Trial {
  public:
   Trial(const Job& job, const Request& request, Instance instance, LazyGpu& gpu,
         const Channel& channel);
 
-  void run();
+  /// The candidates that are still in.
+  auto active() {
+    return candidates | std::views::filter([](const Candidate& c) { return c.runner.has_value(); });
+  }
+
+  /// Runs the prepare phase and binds the launcher, or skips the row.
+  void prepare(Candidate& candidate);
+
+  /// Runs `launches` with the candidate's own settings, and blames it for whatever goes wrong. If
+  /// it turns out wrong, it is retired and the result is false. Throws Trespass.
+  bool take_turn(Candidate& candidate, FunctionRef<void()> launches);
+
+  /// Within a turn: resets the outputs and the cache, runs `measure`, which launches once, and
+  /// checks the outputs.
+  void launch(Candidate& candidate, FunctionRef<void()> measure);
+  /// The same, on the wall clock, and behind a stall if there is one. Returns the microseconds.
+  double launch(Candidate& candidate, std::optional<Stall> stall = {});
+
+  /// Sends its row to the parent as final, and frees its memory.
+  void retire(Candidate& candidate, Status status, std::string reason);
+
+  const Job& job;
+  const Request& request;
+  const Problem& problem;
+  LazyGpu& gpu;
+  const Channel& channel;
+  Fixture fixture;
+  std::vector<Candidate> candidates;
+  /// The timed one, and then the new ones.
+  std::vector<Draw> draws;
+  /// Starts the reason of a row that is found wrong, such as "in a timed launch, ".
+  std::string circumstances;
+  /// Whether the fixture holds the timed draw, whose errors are those that a row reports.
+  bool on_timed_draw = true;
+  Random random;
 
  private:
-  struct Contestant {
-    const Entry* entry;
-    const Variant* variant;
-    Row row;
-    double cost = 0;
-    double fastest_us = INFINITY;
-    std::vector<double> checked_us = {};
-    /// The time spent on comparing the outputs of its timed launches.
-    double judging_seconds = 0;
-    /// Its turns at being timed, and those in which it waited for a core.
-    int turns = 0;
-    int contended_turns = 0;
-    /// Absent before it is prepared and once it is out.
-    std::optional<Runner> runner = {};
-  };
-  using Sampler = std::function<std::vector<double>(int count)>;
+  void enter(Candidate& candidate, const char* phase, double limit_seconds);
+  void leave(Candidate& candidate, bool with_pool = false);
+  void reset(Candidate& candidate);
+  void check(Candidate& candidate, bool from_host_outputs);
+  void skip(Candidate& candidate, const Unsupported& reason);
 
-  void prepare(Contestant& contestant);
-  void check(Contestant& contestant, const char* context);
-  void compute_answers();
-  void check_on_changed_inputs(Random& random);
-  void time_a_few(Contestant& contestant, int launches);
-  void take_pace(Contestant& contestant);
-  /// Checks a newly prepared entry, and retires those that cannot win, which frees their memory.
-  void screen(Contestant& newcomer);
-  bool accept(Contestant& contestant, const Comparison& comparison, const char* context);
-  void retire(Contestant& contestant, Status status, std::string reason);
-  Series series(Contestant& contestant, const char* clock, Sampler sampler);
-  void time_on_wall(Random& random);
-  void time_from_host(Random& random);
-  /// It is so slow that one launch serves as both its device sample and its last check.
-  bool traced_once(const Contestant& contestant) const;
-  /// Times either the entries that are traced once, or the others.
-  void time_on_device(Random& random, bool once);
-  void profile(const Contestant& contestant);
-  std::vector<Contestant*> active();
-
-  const Job& job_;
-  const Problem& problem_;
-  LazyGpu& gpu_;
-  const Channel& channel_;
-  Cache cache_;
-  Stage stage_;
-  std::vector<Contestant> contestants_;
-  std::unique_ptr<DeviceTimer> timer_;
+  ProcessState defaults_;
 };
 
 }  // namespace ladder

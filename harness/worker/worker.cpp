@@ -3,10 +3,11 @@
 #include <fmt/chrono.h>
 #include <omp.h>
 
+#include "check/proof.hpp"
 #include "ladder/build_info.hpp"
 #include "ladder/files.hpp"
 #include "worker/messages.hpp"
-#include "worker/trial.hpp"
+#include "worker/phases.hpp"
 
 namespace ladder {
 namespace {
@@ -37,17 +38,21 @@ Context describe(LazyGpu& lazy_gpu) {
   return context;
 }
 
-void work(const Job& job, LazyGpu& gpu, const Channel& channel) {
+void work(const Job& job, LazyGpu& gpu, const Channel& channel, std::optional<Trial>& trial) {
   if (job.task == Task::describe) return channel.context(describe(gpu));
   for (const Request& request : job.requests) {
     channel.stage("making inputs");
-    std::optional<Instance> instance;
     try {
-      instance = make_instance(request);
+      trial.emplace(job, request, make_instance(request), gpu, channel);
     } catch (const InputError&) {
       if (!request.tentative) throw;
     }
-    if (instance) Trial(job, request, *std::exchange(instance, {}), gpu, channel).run();
+    try {
+      if (trial) run_task(*trial);
+    } catch (const WeakCheck&) {
+      if (!request.tentative) throw;
+    }
+    trial.reset();
     channel.finished();
   }
 }
@@ -57,8 +62,11 @@ void work(const Job& job, LazyGpu& gpu, const Channel& channel) {
 int run_worker(const std::filesystem::path& job_file) {
   const Channel channel;
   LazyGpu gpu;
+  Job job;
+  std::optional<Trial> trial;
   try {
-    work(Json::from_cbor(read_text(job_file)).get<Job>(), gpu, channel);
+    Json::from_cbor(read_text(job_file)).get_to(job);
+    work(job, gpu, channel, trial);
     return 0;
   } catch (const InputError& error) {
     channel.refused(error.what());
@@ -70,8 +78,12 @@ int run_worker(const std::filesystem::path& job_file) {
     channel.failure({Status::failed, "out of host memory"});
   } catch (const std::exception& error) {
     channel.failure({Status::failed, error.what()});
+  } catch (...) {
+    channel.failure({Status::failed, "it threw something that is no exception"});
   }
-  return 1;
+  // After a trespass or a device error, freeing what the variants hold could crash or hang.
+  std::fflush(nullptr);
+  std::_Exit(1);
 }
 
 }  // namespace ladder

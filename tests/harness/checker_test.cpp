@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "check/arena.hpp"
-#include "check/compare.hpp"
+#include "check/draw.hpp"
 #include "check/solve.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
@@ -41,27 +41,26 @@ TEST(Checker, RejectsWrongAnswersToEveryProblem) {
   for (const Problem& problem : all_problems()) {
     SCOPED_TRACE(problem.name);
     LazyGpu gpu;
-    const Instance previous = make_instance({problem.name, problem.cases.front().name});
-    const Instance instance = perturbed(problem, previous);
-    const Arrays answers = compute_answers(problem, instance, gpu);
-    const auto passes = [&](const Arrays& outputs) {
-      return compare_outputs(problem, instance, outputs, answers).passed();
-    };
+    const Request request{problem.name, problem.cases.front().name};
+    const Instance previous = make_instance(request);
+    const Instance instance = redraw(problem, request, previous, 0).value().instance;
+    const Draw draw = make_draw(problem, {instance}, compute_answers(problem, instance, gpu));
+    const auto passes = [&](const Arrays& outputs) { return judge(problem, draw, outputs).passed; };
     const Arrays right = solved(problem, instance);
     EXPECT_TRUE(passes(right));
     EXPECT_FALSE(passes(solved(problem, previous))) << "the previous answer";
 
     for (const Output& output : problem.outputs) {
       SCOPED_TRACE(output.name);
-      for (const std::byte value : {std::byte{0}, kNanPoison, kHugePoison}) {
+      for (const Poison& poison : kPoisons) {
         const auto fill = [&](const Array& array) {
-          std::fill_n(array.data(), array.bytes(), value);
+          std::fill_n(array.data(), array.bytes(), poison.byte);
         };
-        EXPECT_FALSE(passes(with_one_changed(right, output.name, fill))) << int(value) << " bytes";
+        EXPECT_FALSE(passes(with_one_changed(right, output.name, fill))) << poison.description;
       }
       const auto one_nan = [](const Array& array) {
         std::fill_n(array.data() + array.size() / 2 * array.type().bytes, array.type().bytes,
-                    kNanPoison);
+                    kPoisons.front().byte);
       };
       EXPECT_FALSE(passes(with_one_changed(right, output.name, one_nan))) << "one NaN";
       EXPECT_FALSE(passes(with_one_changed(right, output.name, spoil_one_row))) << "one wrong row";
@@ -91,12 +90,50 @@ TEST(Registry, BuiltInProblemsHaveTheWholeLadder) {
   }
 }
 
+/// `terms` are summed into each element.
+template <class Output, class Answer>
+Accuracy by_default(const std::vector<Output>& output, const std::vector<Answer>& answer,
+                    Tolerance tolerance = {}, double terms = 1) {
+  const std::int64_t size = std::ssize(output);
+  const Problem problem{.outputs = {{"y", type_of<Output>, {size}}},
+                        .tolerance = tolerance,
+                        .work = [=](const Instance&) { return Work{terms * size}; }};
+  const Draw draw = make_draw(problem, {}, {{"y", Array::from(answer, {size})}});
+  return judge(problem, draw, {{"y", Array::from(output, {size})}});
+}
+
 template <class Output, class Answer>
 bool passes_default(Output output, Answer answer, Tolerance tolerance = {}) {
-  return compare_outputs({.tolerance = tolerance}, {},
-                         {{"y", Array::from(std::vector{output}, {1})}},
-                         {{"y", Array::from(std::vector{answer}, {1})}})
-      .passed();
+  return by_default(std::vector{output}, std::vector{answer}, tolerance).passed;
+}
+
+TEST(DefaultCheck, SuitsALongSumAtAnyScaleButNotOneThatLacksATerm) {
+  constexpr int kSums = 2000, kTerms = 4096;
+  for (const double scale : {1e-20, 1.0, 1e20}) {
+    Random random(1);
+    std::vector<float> whole(kSums), short_of_one(kSums);
+    std::vector<double> exact(kSums);
+    for (int i = 0; i < kSums; ++i) {
+      for (int k = 0; k < kTerms; ++k) {
+        const auto term = static_cast<float>(scale * random.uniform(-1, 1));
+        short_of_one[i] = whole[i];
+        whole[i] += term;
+        exact[i] += term;
+      }
+    }
+    EXPECT_TRUE(by_default(whole, exact).passed) << scale;
+    EXPECT_FALSE(by_default(short_of_one, exact, {}, kTerms).passed) << scale;
+  }
+}
+
+TEST(DefaultCheck, ReportsErrorsThatDoNotDependOnTheTolerance) {
+  for (const Tolerance& tolerance : {Tolerance{}, Tolerance{1, 1e-9}, Tolerance{0, 0.5}}) {
+    const Accuracy accuracy =
+        by_default(std::vector{0.125, 1.0, 101.0}, std::vector{0.0, 1.0, 100.0}, tolerance);
+    EXPECT_EQ(accuracy.absolute, 1);
+    EXPECT_EQ(accuracy.relative, 0.01) << "an answer near zero counts as a typical one";
+    EXPECT_EQ(accuracy.passed, accuracy.comparison.passed());
+  }
 }
 
 TEST(DefaultCheck, AddsAbsoluteAndRelativeTolerance) {
@@ -105,6 +142,7 @@ TEST(DefaultCheck, AddsAbsoluteAndRelativeTolerance) {
   EXPECT_FALSE(passes_default(101.6F, 100.0, tolerance));
   EXPECT_TRUE(passes_default(0.4F, 0.0, {0.5, 0}));
   EXPECT_FALSE(passes_default(1e-30F, 0.0, {0, 0.01}));
+  EXPECT_FALSE(passes_default(0.0F, 1e-30));
   EXPECT_FALSE(passes_default(std::complex<float>(1, 0.1F), std::complex<double>(1, 0)));
 }
 

@@ -95,21 +95,6 @@ TEST(Statistics, TenRoundsPairWithTheFirstTenOfSixteen) {
   EXPECT_NEAR(speedup.high, 2, 0.001);
 }
 
-TEST(Statistics, ASequenceAddsTheRoundsThatBothHave) {
-  const Timing sum = in_sequence(summarise({990, 1000, 1010}, 3), steady(10));
-  EXPECT_EQ(sum.rounds, (std::vector<double>{1000, 1010, 1020}));
-  EXPECT_EQ(sum.samples, 3);
-}
-
-TEST(Statistics, ASingleLaunchClaimsNoMoreThanItsRepeats) {
-  const Timing repeated = summarise({980, 1000, 1020}, 3);
-  const Timing single = with_spread_of(summarise({500}, 1), repeated);
-  EXPECT_DOUBLE_EQ(single.low, repeated.low / 2);
-  EXPECT_DOUBLE_EQ(single.high, repeated.high / 2);
-  const Timing slower = with_spread_of(summarise({515}, 1), repeated);
-  EXPECT_EQ(paired_speedup(single, slower).verdict, Verdict::no_difference);
-}
-
 TEST(Statistics, NoIntervalIsFinerThanTheClock) {
   EXPECT_NEAR(steady(0.864).high, 0.88, 1e-9);
   EXPECT_GT(paired_speedup(steady(2), steady(1)).high, 2.03);

@@ -10,7 +10,7 @@ CPU_FAULTS = {
     "bad_last_output": ("wrong", "ends[1]"),
     "bad_nan": ("wrong", "y[500] is nan"),
     "bad_unwritten": ("wrong", "nan"),
-    "bad_cache": ("wrong", "on changed inputs"),
+    "bad_cache": ("wrong", "on new inputs"),
     "bad_when_timed": ("wrong", "in a timed launch"),
     "bad_crash": ("failed", "Segmentation fault"),
     "bad_exit": ("failed", "ended the process"),
@@ -24,7 +24,7 @@ GPU_FAULTS = {
     "gpu_bad_hang": ("failed", "did not return within"),
     "gpu_bad_launch": ("failed", "invalid"),
     "gpu_bad_claims_done": ("wrong", "nan"),
-    "gpu_bad_cache": ("wrong", "on changed inputs"),
+    "gpu_bad_cache": ("wrong", "on new inputs"),
 }
 
 
@@ -102,10 +102,10 @@ def test_gpu_rows_record_what_ran(planted):
 
 
 @pytest.mark.gpu
-def test_a_very_slow_row_has_every_clock_and_is_still_checked_on_changed_inputs(planted):
+def test_a_very_slow_row_has_every_clock_and_is_still_checked_on_new_inputs(planted):
     rows = planted.rows("weigh", "--quick", "--variant", "gpu_slow*", status=1)
     slow = rows["weigh/gpu_slow/small"]
-    assert [slow[clock]["samples"] for clock in ("wall_us", "total_us", "device_us")] == [3, 3, 1]
-    assert slow["total_us"]["median"] > slow["wall_us"]["median"] >= 260_000
+    assert [slow[clock]["samples"] for clock in ("wall_us", "total_us", "device_us")] == [3, 3, 3]
+    assert min(slow["total_us"]["median"], slow["wall_us"]["median"]) >= 260_000
     assert slow["launches"] == 1
     assert rows["weigh/gpu_slow_cache/small"]["status"] == "wrong"

@@ -29,8 +29,9 @@ def earlier(tmp_path):
     np.save(tmp_path / "x.npy", np.ones(100_000, np.float32))
     np.save(tmp_path / "tally.npy", np.ones(100_000, np.int32))
     np.save(tmp_path / "gain.npy", [2.0])
-    for name in ("y.npy", "ends.npy", "run.json"):
+    for name in ("y.npy", "ends.npy"):
         (tmp_path / name).write_text("earlier")
+    shutil.copy(Path(__file__).parent.parent / "data/schema1.json", tmp_path / "run.json")
     return contents(tmp_path)
 
 
@@ -146,7 +147,7 @@ def test_a_worker_that_the_system_kills_is_explained(planted, tmp_path):
     ("arguments", "unwritten"),
     [
         ([*SOLVE, "--out", "y.npy"], "y.npy"),
-        (["run", "weigh", "--quick", "--out", "run.json"], "run.json"),
+        (["run", "weigh", "--quick", "--out", "run.json"], "run.json.unfinished"),
     ],
     ids=["solve", "run"],
 )

@@ -149,6 +149,45 @@ def test_no_ratio_is_made_across_a_difference(ladder, run, save, field, value, m
     assert f"different {message}" in ladder.refuses("compare", RECORDED, peer)
 
 
+@pytest.mark.parametrize(
+    ("field", "value", "message"),
+    [("cpu", "Other", "CPUs"), ("threads", 99, "thread counts"), ("flags", "-O0", "flags")],
+)
+def test_no_ratio_is_made_across_conditions(ladder, run, save, field, value, message):
+    save(only(run, lambda row: row["variant"] != "cub"), "ours.json")
+    run["context"][field] = value
+    other = save(only(run, lambda row: row["variant"] == "cub"))
+    assert f"different {message}" in ladder.refuses("report", "ours.json", other)
+    assert f"different {message}" in ladder.refuses("compare", RECORDED, other)
+    text = ladder("compare", RECORDED, other, "--any-conditions").stdout
+    assert f"across different {message}" in text
+
+
+def test_compare_names_the_commits_and_the_knobs_that_changed(ladder, run, save):
+    before = run["context"]["commit"][:12]
+    run["context"]["commit"] = "abcdef"
+    row_of(run, "peak/naive/post")["knobs"] = {"tile": 8}
+    text = " ".join(ladder("compare", RECORDED, save(run)).stdout.split())
+    assert f"commit {before}" in text and "commit abcdef" in text
+    assert "no difference, with tile=none now 8" in text
+
+
+@pytest.mark.parametrize("baseline", [[], ["--baseline", "cub"]])
+def test_a_macro_has_no_stand_in_for_its_baseline(ladder, run, save, baseline):
+    set_status(row_of(run, f"peak/{baseline[1] if baseline else 'naive'}/post"), "failed")
+    text = ladder("report", save(run), "--format", "latex", *baseline).stdout
+    assert "{peak/best/post}{time}" in text and "{peak/best/post}{speedup}" not in text
+
+
+def test_a_verdict_does_not_hang_on_the_words_of_a_reason(ladder, run, save):
+    row = row_of(run, "peak/best/post")
+    set_status(row, "skipped")
+    row.update(skipped_for="budget")
+    ladder("compare", RECORDED, save(run), status=1)
+    row.update(skipped_for="unsupported", reason="no GPU: only its own words")
+    ladder("compare", RECORDED, save(run))
+
+
 def test_names_stay_text_in_csv_and_markdown(ladder, run, save):
     rename(row_of(run, "peak/cub/post"), HOSTILE + "\nnext line")
     row = table(ladder, save(run))[f"peak/{HOSTILE}\nnext line/post"]

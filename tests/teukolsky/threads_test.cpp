@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "check/compare.hpp"
 #include "core/instance.hpp"
 #include "core/registry.hpp"
 #include "variants/teukolsky/parts/flat_tiles.hpp"
@@ -31,8 +30,8 @@ void expect_right_on_awkward_shapes(const std::function<void(const Args&)>& fill
     const ladder::Arrays outputs = make_outputs(problem, instance);
     poison(outputs.at("source").data(), outputs.at("source").bytes());
     fill(Args::bind(host_call(problem, instance, outputs)));
-    const auto verdict = compare_outputs(problem, instance, outputs, problem.reference(instance));
-    EXPECT_TRUE(verdict.passed()) << describe_failure(verdict);
+    const auto verdict = problem.compare(instance, outputs, problem.reference(instance));
+    EXPECT_TRUE(verdict.passed()) << verdict.detail;
   }
 }
 

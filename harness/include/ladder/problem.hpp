@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <variant>
@@ -34,6 +35,12 @@ struct Instance {
   InputError error_in(const std::string& input, const std::string& cause) const;
 };
 
+/// Integers reach `high`; floats stay below it.
+struct ValueRange {
+  double low = 0;
+  double high = 0;
+};
+
 struct Input {
   std::string name;
   /// A file of another type is converted to the last of these.
@@ -45,6 +52,9 @@ struct Input {
   bool optional = false;
   /// Reads a file in place of read_npy. Parameters put into `found` apply unless the user set them.
   std::function<Array(const std::filesystem::path& file, Parameters& found)> read = {};
+  /// The values that the default generator may draw. Default: floats from -1 to 1, any byte, and
+  /// wider integers from 0 to 99 when timed, but over their whole type when checked.
+  std::optional<ValueRange> range = {};
 };
 
 struct OutputFormat {
@@ -62,6 +72,8 @@ struct Output {
   bool in_place = false;
   /// Besides ".npy".
   std::vector<OutputFormat> formats = {};
+  /// Its answer is the same whatever the inputs, so the check is not asked to tell answers apart.
+  bool constant = false;
 };
 
 enum class Clock { wall, device, total };
@@ -85,10 +97,11 @@ struct Comparison {
   bool passed() const { return error <= tolerance; }
 };
 
-/// An element passes when |output - answer| <= absolute + relative * |answer|.
+/// An element passes when |output - answer| <= absolute + relative * |answer|. A part that is left
+/// out follows the output's type and the size of the answers.
 struct Tolerance {
-  double absolute = 1e-6;
-  double relative = 1e-5;
+  std::optional<double> absolute = {};
+  std::optional<double> relative = {};
 };
 
 /// A fast double-precision stand-in for a reference that would take more than a few seconds.
@@ -118,13 +131,13 @@ struct Problem {
   /// From small to large.
   std::vector<Case> cases = {};
 
-  /// Fills `inputs` from `parameters` and `seed`. Default: uniform in [-1, 1), or 0 to 99.
+  /// Fills `inputs` from `parameters` and `seed`. Default: uniform over each input's range.
   std::function<void(Instance&)> generate = {};
   /// Runs on generated inputs and on files. Refuses bad ones with InputError, fills in defaults
   /// and sets derived parameters, which the outputs' shapes may name.
   std::function<void(Instance&)> settle = {};
   /// Changes the inputs that are not fixed, keeping shapes and validity, so that the answer
-  /// changes. They are the instance's own copies. Default: scales elements by 0.75 to 1.
+  /// changes. They are the instance's own copies. Default: see docs/draws.md.
   std::function<void(Instance&, Random&)> perturb = {};
 
   /// The answers, by output name, in any type; they may hold more arrays for `compare`.
@@ -134,7 +147,7 @@ struct Problem {
   Oracle oracle = {};
 
   Tolerance tolerance = {};
-  /// Replaces the element-wise check. It must look at every output.
+  /// Replaces the element-wise check. It must look at every output, and survive any bits in them.
   std::function<Comparison(const Instance&, const Arrays& outputs, const Arrays& answers)> compare =
       {};
 

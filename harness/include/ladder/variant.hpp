@@ -12,6 +12,7 @@
 
 #include "ladder/call.hpp"
 #include "ladder/errors.hpp"
+#include "ladder/flops.hpp"
 #include "ladder/parameters.hpp"
 #include "ladder/stream.hpp"
 
@@ -57,9 +58,14 @@ enum class Kind {
   demonstration,
 };
 
-struct Flops {
-  double fp32 = 0;
-  double fp64 = 0;
+/// What a variant asks of an integer parameter, or of each part of a triple.
+struct Need {
+  std::string parameter;
+  std::int64_t multiple_of = 1;
+  std::int64_t minimum = 0;
+  std::int64_t maximum = INT64_MAX;
+
+  bool operator==(const Need&) const = default;
 };
 
 struct VariantInfo {
@@ -81,6 +87,8 @@ struct VariantInfo {
   std::function<double(const Parameters&)> cost = {};
   /// Settings of its knobs for `ladder survey` to try. It times the fastest that passes.
   std::vector<Parameters> tunings = {};
+  /// Other shapes are skipped, and `ladder check` finds shapes that fit.
+  std::vector<Need> needs = {};
   /// The other files that hold its code, as paths from the folder of the file that registers it.
   std::vector<std::string> sources = {};
 };

@@ -50,7 +50,7 @@ void start_slowly(const Args&) {
   if (++launches <= 2) pause_for(20'000);
 }
 
-/// Launches that fall between the two checks.
+/// Only on the timed inputs, and not at first.
 void spoil_when_timed(const Args& args) {
   static int launches = 0;
   static const float first = args.x[args.x.size / 2];

@@ -88,7 +88,6 @@ Launcher prepare_greedy(const Args&, const Setup& setup) {
   return [memory = DeviceBuffer<char>(2 * setup.card.memory_bytes)](const Args&, Stream) {};
 }
 
-/// Slow enough to be traced only once.
 template <bool kCaches>
 Launcher prepare_dawdling(const Args& shapes, const Setup& setup) {
   const Launcher inner = kCaches ? prepare_cache(shapes, setup) : Launcher(launch<kNone>);

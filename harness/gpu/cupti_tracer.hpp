@@ -1,3 +1,4 @@
+// The device's timeline, from CUPTI's activity records.
 #pragma once
 
 #include <functional>
@@ -12,9 +13,6 @@ inline constexpr const char* kMarkKernel = "ladder_timeline_mark";
 
 /// Null where CUPTI will not trace. `mark` runs a kMarkKernel alone on the device, and waits for
 /// it.
-std::unique_ptr<DeviceTimer> start_cupti_timer(std::function<void()> mark);
-
-/// Sees only the work in `stream` and in streams that it waits for, gaps included.
-std::unique_ptr<DeviceTimer> start_event_timer(Stream stream);
+std::unique_ptr<Tracer> start_cupti_tracer(std::function<void()> mark);
 
 }  // namespace ladder

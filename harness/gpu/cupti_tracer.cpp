@@ -1,27 +1,25 @@
-// The device clock, from CUPTI's activity records.
+#include "gpu/cupti_tracer.hpp"
+
 #include <cupti.h>
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
-#include <stdexcept>
-
-#include "gpu/timers.hpp"
+#include <utility>
 
 namespace ladder {
 namespace {
 
 constexpr std::size_t kBufferBytes = 4 << 20;
-constexpr CUpti_ActivityKind kKinds[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                         CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET};
 
-void check(CUptiResult status) {
-  if (status == CUPTI_SUCCESS) return;
-  const char* text = "unknown error";
-  cuptiGetResultString(status, &text);
-  throw std::runtime_error(std::string("CUPTI: ") + text);
+CUpti_ActivityKind kernel_kind(Tracing tracing) {
+  return tracing == Tracing::serial ? CUPTI_ACTIVITY_KIND_KERNEL
+                                    : CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
 }
+
+bool ok(CUptiResult status) { return status == CUPTI_SUCCESS; }
 
 /// "void a::b<4>(int)" becomes "b".
 std::string short_name(const char* mangled) {
@@ -50,7 +48,8 @@ struct Recorded {
 
   // Later versions of these records only add fields at the end.
   void add(const CUpti_Activity* record) {
-    if (record->kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
+    if (record->kind == kernel_kind(Tracing::concurrent) ||
+        record->kind == kernel_kind(Tracing::serial)) {
       const auto* kernel = reinterpret_cast<const CUpti_ActivityKernel9*>(record);
       auto known = short_names.find(kernel->name);
       if (known == short_names.end()) {
@@ -61,7 +60,8 @@ struct Recorded {
            Activity{.name = known->second,
                     .kind = "kernel",
                     .registers = kernel->registersPerThread,
-                    .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory}});
+                    .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory},
+           std::int64_t{kernel->gridX} * kernel->gridY * kernel->gridZ});
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
       const auto* copy = reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
       intervals.push_back({copy->start, copy->end, {copy_name(copy->copyKind), "copy"}});
@@ -88,39 +88,51 @@ void CUPTIAPI take_buffer(CUcontext, std::uint32_t, std::uint8_t* buffer, std::s
   const std::unique_ptr<std::uint8_t[]> owner(buffer);
   const std::lock_guard lock(recorded().mutex);
   CUpti_Activity* record = nullptr;
-  while (cuptiActivityGetNextRecord(buffer, valid_bytes, &record) == CUPTI_SUCCESS) {
+  while (ok(cuptiActivityGetNextRecord(buffer, valid_bytes, &record))) {
     recorded().add(record);
   }
 }
 
 /// Marks on the device's own timeline delimit the launches. That needs no agreement between the
 /// host's clock and the device's, and takes in work from any stream, graph or thread.
-class CuptiTimer : public DeviceTimer {
+class CuptiTracer : public Tracer {
  public:
-  explicit CuptiTimer(std::function<void()> mark) : mark_(std::move(mark)) {}
-  ~CuptiTimer() override {
-    for (const CUpti_ActivityKind kind : kKinds) cuptiActivityDisable(kind);
+  explicit CuptiTracer(std::function<void()> mark) : mark_(std::move(mark)) {}
+  ~CuptiTracer() override {
+    for (const CUpti_ActivityKind kind : kinds()) cuptiActivityDisable(kind);
   }
 
-  std::string name() const override { return "cupti"; }
-  void begin() override { mark_(); }
+  bool start() const {
+    return ok(cuptiActivityRegisterCallbacks(lend_buffer, take_buffer)) &&
+           std::ranges::all_of(kinds(), [](auto kind) { return ok(cuptiActivityEnable(kind)); });
+  }
+
+  void begin(Tracing tracing) override {
+    if (tracing != tracing_) {
+      // If this fails, the marks go missing.
+      cuptiActivityDisable(kernel_kind(std::exchange(tracing_, tracing)));
+      cuptiActivityEnable(kernel_kind(tracing));
+    }
+    mark_();
+  }
+
   void end() override {
     mark_();
     ++expected_;
   }
 
-  std::vector<std::vector<Interval>> collect() override {
-    check(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED));
+  std::vector<Timeline> collect() override {
     std::size_t dropped = 0;
-    check(cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped));
+    bool whole = ok(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED)) &&
+                 ok(cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped)) && dropped == 0;
     const std::lock_guard lock(recorded().mutex);
-    std::vector<Interval> timeline = std::exchange(recorded().intervals, {});
-    std::ranges::sort(timeline, {}, &Interval::start_ns);
+    std::vector<Interval> intervals = std::exchange(recorded().intervals, {});
+    std::ranges::sort(intervals, {}, &Interval::start_ns);
 
-    std::vector<std::vector<Interval>> launches;
-    bool inside = false, complete = dropped == 0;
-    for (Interval& interval : timeline) {
-      complete = complete && interval.start_ns != 0 && interval.end_ns >= interval.start_ns;
+    std::vector<Timeline> launches;
+    bool inside = false;
+    for (Interval& interval : intervals) {
+      whole = whole && interval.start_ns != 0 && interval.end_ns >= interval.start_ns;
       if (interval.activity.name == kMarkKernel) {
         inside = !inside;
         if (inside) launches.emplace_back();
@@ -128,26 +140,25 @@ class CuptiTimer : public DeviceTimer {
         launches.back().push_back(std::move(interval));
       }
     }
-    if (launches.size() != std::exchange(expected_, 0) || inside || !complete) {
-      throw std::runtime_error("CUPTI lost activity records");
-    }
+    if (launches.size() != std::exchange(expected_, 0) || inside || !whole) return {};
     return launches;
   }
 
  private:
+  std::array<CUpti_ActivityKind, 3> kinds() const {
+    return {kernel_kind(tracing_), CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET};
+  }
+
   std::function<void()> mark_;
+  Tracing tracing_ = Tracing::concurrent;
   std::size_t expected_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<DeviceTimer> start_cupti_timer(std::function<void()> mark) {
-  if (cuptiActivityRegisterCallbacks(lend_buffer, take_buffer) != CUPTI_SUCCESS) return nullptr;
-  auto timer = std::make_unique<CuptiTimer>(std::move(mark));
-  for (const CUpti_ActivityKind kind : kKinds) {
-    if (cuptiActivityEnable(kind) != CUPTI_SUCCESS) return nullptr;
-  }
-  return timer;
+std::unique_ptr<Tracer> start_cupti_tracer(std::function<void()> mark) {
+  auto tracer = std::make_unique<CuptiTracer>(std::move(mark));
+  return tracer->start() ? std::move(tracer) : nullptr;
 }
 
 }  // namespace ladder

@@ -1,0 +1,96 @@
+#include "check/proof.hpp"
+
+#include <fmt/format.h>
+
+#include "check/arena.hpp"
+#include "core/memory.hpp"
+
+namespace ladder {
+namespace {
+
+constexpr int kMostBoldRedraws = 8;
+
+/// A check that throws on nonsense has rejected it.
+bool passes(const Problem& problem, const Draw& draw, const Arrays& outputs) {
+  try {
+    return accepts(problem, draw, outputs);
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception&) {
+    return false;
+  }
+}
+
+bool varies(const Output& output, const Draw& draw) {
+  const auto answer = draw.expected.find(output.name);
+  return !output.constant && (answer == draw.expected.end() || answer->second.size() > 0);
+}
+
+/// The first output whose timed answer passes on every other draw.
+const Output* unchanging_output(const Problem& problem, const std::vector<Draw>& draws) {
+  const Draw& timed = draws.front();
+  if (timed.expected.size() < problem.outputs.size()) return nullptr;  // There is none to try.
+  for (const Output& output : problem.outputs) {
+    const auto accepts_stale = [&](const Draw& draw) {
+      Arrays outputs = draw.expected;
+      outputs[output.name] = timed.expected.at(output.name);
+      return outputs.size() < problem.outputs.size() || passes(problem, draw, outputs);
+    };
+    if (varies(output, timed) && std::all_of(draws.begin() + 1, draws.end(), accepts_stale)) {
+      return &output;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<std::string> accepted_blank(const Problem& problem, const Draw& draw) {
+  Arrays outputs = make_outputs(problem, draw.instance);
+  std::vector<Array> blanks;
+  for (const Output& output : problem.outputs) {
+    if (varies(output, draw) || !draw.expected.contains(output.name)) {
+      blanks.push_back(outputs[output.name]);
+    } else {
+      outputs[output.name] = draw.expected.at(output.name);
+    }
+  }
+  if (blanks.empty()) return {};
+  for (const Poison& poison : kPoisons) {
+    for (const Array& blank : blanks) host_memory().fill(blank.data(), poison.byte, blank.bytes());
+    if (!passes(problem, draw, outputs)) continue;
+    return fmt::format(
+        "the check accepts outputs that are all {}, so it would pass a variant that does nothing. "
+        "Give the inputs a range or a generator on which the answers mean something, tighten the "
+        "tolerance, or mark the output constant if it is",
+        poison.description);
+  }
+  return {};
+}
+
+std::vector<Draw> with_new_draws(const Problem& problem, const Request& request, Draw timed,
+                                 const DrawMaker& make) {
+  std::vector<Draw> draws = {std::move(timed)};
+  const auto add = [&](int number) {
+    if (auto draw = make(draws.front().instance, number)) draws.push_back(*std::move(draw));
+  };
+  const int usual = usual_redraws(problem, request, draws.front().instance);
+  for (int number = 0; number < usual; ++number) add(number);
+  share_scales(problem, draws);
+  if (usual == 0 || request.edge_case) return draws;
+
+  for (int bold = 0; const Output* output = unchanging_output(problem, draws); ++bold) {
+    if (bold == kMostBoldRedraws) {
+      throw WeakCheck(fmt::format(
+          "the check accepts one answer for '{}' on every draw of the inputs, so it would pass a "
+          "variant that keeps its first answer. Give the problem a perturb that changes the "
+          "answer, "
+          "tighten the tolerance, or mark the output constant if it is",
+          output->name));
+    }
+    add(kFirstBoldRedraw + bold);
+  }
+  return draws;
+}
+
+}  // namespace ladder

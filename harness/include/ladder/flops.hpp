@@ -1,0 +1,13 @@
+#pragma once
+
+namespace ladder {
+
+/// Floating-point operations, by the unit of the card that does them. A multiply-add is two.
+struct Flops {
+  double fp32 = 0;
+  double fp64 = 0;
+  /// On pairs of halves, outside the tensor cores.
+  double fp16 = 0;
+};
+
+}  // namespace ladder

@@ -1,0 +1,99 @@
+// The phases that make a trial's draws.
+#include <fmt/format.h>
+
+#include "check/proof.hpp"
+#include "core/text.hpp"
+#include "measure/stopwatch.hpp"
+#include "worker/phases.hpp"
+
+namespace ladder {
+namespace {
+
+constexpr int kMostSeeds = 3;
+
+Draw answered(Trial& trial, Redraw inputs) {
+  Arrays answers = compute_answers(trial.problem, inputs.instance, trial.gpu);
+  return make_draw(trial.problem, std::move(inputs), std::move(answers));
+}
+
+Draw timed_draw(Trial& trial, const Instance& instance) {
+  if (trial.problem.reference) {
+    trial.channel.enter_problem("reference", INFINITY);
+  } else {
+    trial.channel.enter_problem("trusted variant", trusted_limit_seconds(trial.job.budget_seconds));
+  }
+  Draw draw = answered(trial, {instance});
+  trial.channel.leave();
+  return draw;
+}
+
+/// The reference has the last word on which inputs are valid. If it fails on a draw of Ladder's own
+/// devising, in any way, the parent starts the case again without that draw.
+void enter_draw(Trial& trial, int number, double limit_seconds) {
+  if (trial.problem.perturb) return trial.channel.enter_problem("reference", limit_seconds);
+  trial.channel.enter_draw(number, limit_seconds);
+}
+
+/// The draws of an instance, or why the check is no use on it.
+std::optional<std::string> try_proof(Trial& trial, const Instance& instance) {
+  const Stopwatch stopwatch;
+  Draw timed = timed_draw(trial, instance);
+  const double limit_seconds = 20 * stopwatch.seconds() + trial.job.launch_limit_seconds();
+  const auto make = [&](const Instance& base, int number) -> std::optional<Draw> {
+    std::optional<Redraw> inputs = draw_again(trial, base, number);
+    if (!inputs) return {};
+    enter_draw(trial, number, limit_seconds);
+    Draw draw = answered(trial, *std::move(inputs));
+    trial.channel.enter_problem("compare", INFINITY);
+    return draw;
+  };
+  const auto weakness = [&](const Draw& draw) {
+    trial.channel.enter_problem("compare", INFINITY);
+    return trial.request.edge_case ? std::nullopt : accepted_blank(trial.problem, draw);
+  };
+  if (auto found = weakness(timed)) return found;
+  trial.draws = with_new_draws(trial.problem, trial.request, std::move(timed), make);
+  // The new draws may have widened the default tolerance.
+  return trial.problem.compare ? std::nullopt : weakness(trial.draws.front());
+}
+
+}  // namespace
+
+std::optional<Redraw> draw_again(Trial& trial, const Instance& timed, int number) {
+  if (contains(trial.job.invalid_draws, number)) return {};
+  enter_draw(trial, number, INFINITY);
+  std::optional<Redraw> inputs = redraw(trial.problem, trial.request, timed, number);
+  trial.channel.leave();
+  return inputs;
+}
+
+void answer(Trial& trial) {
+  trial.fixture.set_answers(timed_draw(trial, trial.fixture.draw().instance));
+}
+
+void answer_and_prove(Trial& trial) {
+  trial.channel.stage("computing the answers");
+  const Instance first = trial.fixture.draw().instance;
+  try {
+    std::optional<std::string> weakness = try_proof(trial, first);
+    if (!weakness) trial.fixture.set_answers(trial.draws.front());
+    for (int seed = 1; weakness; ++seed) {
+      const auto other =
+          seed < kMostSeeds ? reseeded(trial.problem, trial.request, first, seed) : std::nullopt;
+      if (!other) throw WeakCheck(*weakness);
+      if (try_proof(trial, *other)) continue;
+      weakness.reset();
+      trial.fixture.load(trial.draws.front());
+      const std::string digest = digest_of(trial.problem, *other);
+      for (Candidate& candidate : trial.candidates) candidate.row.digest = digest;
+    }
+  } catch (const WeakCheck& error) {
+    trial.channel.leave();
+    throw WeakCheck(fmt::format("{}/{}{} is refused: {}", trial.problem.name,
+                                trial.request.case_name, sweep_suffix(trial.job.swept_parameters),
+                                error.what()));
+  }
+  trial.channel.leave();
+}
+
+}  // namespace ladder
