@@ -6,15 +6,16 @@
 namespace peak {
 namespace {
 
-using ladder::kWarpSize;
-
 constexpr int kBlock = 128;
 
 __global__ void search_by_lane(Args args, Candidate* found) {
   const std::int64_t p = thread_index() / kWarpSize;
   const int lane = threadIdx.x % kWarpSize;
   if (p >= args.count) return;
-  found[thread_index()] = scan(args.plane(p), lane, args.plane_size(), kWarpSize);
+  const float* plane = args.plane(p);
+  Candidate best = Candidate::none();
+  for (int i = lane; i < args.plane_size(); i += kWarpSize) best.offer(plane[i], i);
+  found[thread_index()] = best;
 }
 
 void search(const Args& args, Candidate* found, Stream stream) {
@@ -29,7 +30,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
 const AddVariant variant({.name = "coalesced",
                           .parent = "naive",
                           .change = "a warp per plane reads side by side",
-                          .techniques = {"coalesced"}},
+                          .techniques = {"coalesced"},
+                          .sources = {"02_naive.cu", "parts/fit_kernel.cuh"}},
                          prepare);
 
 }  // namespace

@@ -28,7 +28,9 @@ const AddVariant variant({.name = "host_loop",
                           .parent = "block_reduction",
                           .change = "the host launches a block for each plane",
                           .techniques = {"host_loop"},
-                          .cost = cost},
+                          .cost = cost,
+                          .sources = {"02_naive.cu", "parts/fit_kernel.cuh",
+                                      "parts/block_search.cuh"}},
                          prepare);
 
 }  // namespace

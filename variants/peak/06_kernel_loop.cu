@@ -22,7 +22,9 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "kernel_loop",
                           .parent = "host_loop",
                           .change = "resident blocks loop over the planes",
-                          .techniques = {"kernel_loop"}},
+                          .techniques = {"kernel_loop"},
+                          .sources = {"02_naive.cu", "parts/fit_kernel.cuh",
+                                      "parts/block_search.cuh"}},
                          prepare);
 
 }  // namespace

@@ -1,7 +1,12 @@
 // On a small plane `wide_loads` has loads to spare, and a whole warp waits on one lane's fit. Here
 // a plane gets only the lanes it can keep busy, and a warp takes several. Watch: instructions.
+#include <algorithm>
+#include <bit>
+
+#include "variants/peak/parts/fit_kernel.cuh"
+#include "variants/peak/parts/lane_groups.cuh"
 #include "variants/peak/parts/top_variants.cuh"
-#include "variants/peak/parts/warp_search.cuh"
+#include "variants/peak/parts/wide_loads.cuh"
 
 namespace peak {
 namespace {
@@ -37,10 +42,17 @@ const AddVariant variant({.name = "lane_groups",
                           .knobs = {{.name = "lanes",
                                      .value = 0,
                                      .help = "lanes per plane; 0 picks by size",
-                                     .choices = {"0", "1", "2", "4", "8", "16", "32"}}}},
+                                     .choices = {"0", "1", "2", "4", "8", "16", "32"}}},
+                          .sources = {"02_naive.cu", "parts/lane_groups.cuh",
+                                      "parts/wide_loads.cuh"}},
                          prepare);
 
 }  // namespace
+
+int busy_lanes(const Args& shapes) {
+  const auto lanes = ladder::ceil_div(shapes.plane_size(), kElementsInFlight);
+  return static_cast<int>(std::bit_ceil<unsigned>(std::min<std::int64_t>(lanes, kWarpSize)));
+}
 
 Launcher lane_groups(const Args& shapes, int lanes) {
   return with_lanes(lanes > 0 ? lanes : busy_lanes(shapes),

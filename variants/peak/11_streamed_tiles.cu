@@ -1,16 +1,20 @@
 // In `lane_groups` the planes push the results out of L2, and DRAM keeps turning from reading to
 // writing. Here planes are copied to shared memory, where the fit finds its neighbours, so L2 can
 // be told to drop them first and keep the results. Watch: DRAM bytes.
+#include <algorithm>
+
+#include "variants/peak/parts/fit_kernel.cuh"
+#include "variants/peak/parts/lane_groups.cuh"
 #include "variants/peak/parts/top_variants.cuh"
-#include "variants/peak/parts/warp_search.cuh"
+#include "variants/peak/parts/wide_loads.cuh"
 
 namespace peak {
 namespace {
 
 constexpr int kBlock = kTileSize / kElementsInFlight;
 
-/// Starts copying four floats, from and to multiples of 16 bytes.
-__device__ void stream_in(float* shared, const float* global) {
+/// Starts copying four floats, from and to multiples of 16 bytes, with an evict-first hint for L2.
+__device__ void copy_async(float* shared, const float* global) {
 #if __CUDA_ARCH__ >= 800
   std::uint64_t policy;
   asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
@@ -30,7 +34,7 @@ __device__ const float* load_tile(float* tile, const float* source, int size) {
   const int lead = reinterpret_cast<std::uintptr_t>(source) / sizeof(float) % 4;
   const int body = min(size, (4 - lead) % 4), tail = size - (size - body) % 4;
   for (int i = body + 4 * threadIdx.x; i < tail; i += 4 * kBlock) {
-    stream_in(tile + lead + i, source + i);
+    copy_async(tile + lead + i, source + i);
   }
   // Up to three floats at each end lie outside the whole quads.
   const int edge = threadIdx.x < body ? threadIdx.x : tail + threadIdx.x - body;
@@ -78,7 +82,9 @@ const AddVariant variant({.name = "streamed_tiles",
                           .parent = "lane_groups",
                           .change = "planes stream through shared memory",
                           .techniques = {"on_chip"},
-                          .contender = true},
+                          .contender = true,
+                          .sources = {"02_naive.cu", "10_lane_groups.cu", "parts/lane_groups.cuh",
+                                      "parts/wide_loads.cuh"}},
                          prepare);
 
 }  // namespace

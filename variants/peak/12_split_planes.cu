@@ -4,8 +4,11 @@
 #include <cuda/atomic>
 #include <vector>
 
+#include "variants/peak/parts/fit_kernel.cuh"
+#include "variants/peak/parts/lane_groups.cuh"
+#include "variants/peak/parts/reduce_warp.cuh"
 #include "variants/peak/parts/top_variants.cuh"
-#include "variants/peak/parts/warp_search.cuh"
+#include "variants/peak/parts/wide_loads.cuh"
 
 namespace peak {
 namespace {
@@ -32,7 +35,7 @@ __global__ void __launch_bounds__(kBlock) search_by_piece(Args args, Split split
   const int end = first + min(split.piece, args.plane_size() - first);
   const int lane = threadIdx.x % kWarpSize;
 
-  Candidate best = reduce_lanes(scan_wide<kBlock>(args.plane(p), first, end, threadIdx.x));
+  Candidate best = reduce_warp(scan_wide<kBlock>(args.plane(p), first, end, threadIdx.x));
   if (lane == 0) warp_best[threadIdx.x / kWarpSize] = best;
   __syncthreads();
   if (threadIdx.x >= kWarpSize) return;
@@ -52,7 +55,7 @@ __global__ void __launch_bounds__(kBlock) search_by_piece(Args args, Split split
     const Candidate* candidates = split.candidates + p * split.pieces;
 #pragma unroll 8
     for (int i = lane; i < split.pieces; i += kWarpSize) best.merge(candidates[i]);
-    best = reduce_lanes(best);
+    best = reduce_warp(best);
   }
   if (lane == 0) args.peaks[p] = fit(args, p, best.at);
 }
@@ -78,7 +81,9 @@ const AddVariant variant({.name = "split_planes",
                                      .value = 0,
                                      .help = "elements per block; 0 picks by shape",
                                      .minimum = 0,
-                                     .maximum = kMaxPlaneSize}}},
+                                     .maximum = kMaxPlaneSize}},
+                          .sources = {"02_naive.cu", "parts/lane_groups.cuh",
+                                      "parts/reduce_warp.cuh", "parts/wide_loads.cuh"}},
                          prepare);
 
 }  // namespace

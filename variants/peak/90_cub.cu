@@ -56,7 +56,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup&) {
 
 const AddVariant variant({.name = "cub",
                           .change = "CUB's segmented arg-max, then the fit",
-                          .kind = ladder::Kind::peer},
+                          .kind = ladder::Kind::peer,
+                          .sources = {"02_naive.cu"}},
                          prepare);
 
 }  // namespace

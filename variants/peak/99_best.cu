@@ -1,7 +1,8 @@
 // Picks the top variant for the shape and the card.
+#include "variants/peak/parts/fit_kernel.cuh"
 #include "variants/peak/parts/solvers.hpp"
 #include "variants/peak/parts/top_variants.cuh"
-#include "variants/peak/parts/warp_search.cuh"
+#include "variants/peak/parts/wide_loads.cuh"
 
 namespace peak {
 namespace {
@@ -9,7 +10,14 @@ namespace {
 /// What a warp covers with one round of loads.
 constexpr int kWarpSweep = kWarpSize * kElementsInFlight;
 
-const AddVariant variant({.name = "best", .parent = "cub", .change = "picks by shape"}, best);
+const AddVariant variant({.name = "best",
+                          .parent = "split_planes",
+                          .change = "picks by shape",
+                          .sources = {"01_cpu_threads.cpp", "02_naive.cu", "10_lane_groups.cu",
+                                      "11_streamed_tiles.cu", "12_split_planes.cu",
+                                      "parts/lane_groups.cuh", "parts/reduce_warp.cuh",
+                                      "parts/wide_loads.cuh"}},
+                         best);
 
 }  // namespace
 

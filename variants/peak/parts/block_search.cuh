@@ -1,4 +1,4 @@
-// The shared-memory search that block_reduction, host_loop and kernel_loop launch in three ways.
+// The kernel of `block_reduction` as a function, which `host_loop` and `kernel_loop` put in a loop.
 #pragma once
 
 #include "variants/peak/parts/fit_kernel.cuh"
@@ -12,7 +12,6 @@ __device__ inline void search_as_block(const Args& args, std::int64_t p, Candida
   __shared__ Candidate best[kSearchBlock];
   best[threadIdx.x] = scan(args.plane(p), threadIdx.x, args.plane_size(), kSearchBlock);
   __syncthreads();
-  // Folding the upper half onto the lower keeps the active threads together, in whole warps.
   for (int half = kSearchBlock / 2; half > 0; half /= 2) {
     if (threadIdx.x < half) best[threadIdx.x].merge(best[threadIdx.x + half]);
     __syncthreads();

@@ -1,4 +1,4 @@
-// The fit as a kernel of its own, for the variants that do not fuse it into their search.
+// The fit kernels of 02_naive.cu, for the steps that do not fuse the fit into their search.
 #pragma once
 
 #include "ladder/kernel_tools.cuh"
@@ -6,6 +6,7 @@
 
 namespace peak {
 
+using ladder::kWarpSize;
 using ladder::thread_index;
 
 /// Fits the maxima that `index` gives. Every variant does this when there is nothing to search.
