@@ -3,7 +3,6 @@
 
 #include "core/instance.hpp"
 #include "core/registry.hpp"
-#include "variants/teukolsky/parts/factors.hpp"
 #include "variants/teukolsky/parts/top_variants.hpp"
 
 namespace teukolsky {

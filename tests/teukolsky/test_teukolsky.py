@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -107,6 +108,16 @@ def test_many_tiles_on_many_threads_pass(ladder):
     sizes = ["--set=steps=3", "--set=nth=70", "--set=nr=600"]
     rows = ladder.rows("teukolsky", "--case=patch", *sizes, "--variant=cpu_threads")
     assert [row["status"] for row in rows.values()] == ["ok"]
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(("steps", "nth", "nr"), [(19, 11, 513), (41, 13, 1), (23, 30, 10)])
+def test_tiles_with_steps_and_angles_left_over_pass(ladder, steps, nth, nr):
+    sizes = [f"--set=steps={steps}", f"--set=nth={nth}", f"--set=nr={nr}", f"--set=grid={nr}"]
+    names = ["kernel_loop", "separable", "register_tile", "flat_tiles"]
+    variants = [f"--variant={name}" for name in names]
+    table = ladder("check", "teukolsky", "--case=patch", *sizes, *variants).stdout
+    assert re.findall(r"^\w+ .*?  (ok|wrong|skipped)\b", table, re.MULTILINE) == 4 * ["ok"]
 
 
 @pytest.mark.gpu

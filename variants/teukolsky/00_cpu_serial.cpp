@@ -1,5 +1,5 @@
 // One core makes each step's coefficients, then evaluates the formula at each point.
-#include "variants/teukolsky/parts/factors.hpp"
+#include "problems/teukolsky/teukolsky.hpp"
 
 namespace teukolsky {
 namespace {

@@ -74,7 +74,8 @@ struct FieldTable {
 const AddVariant variant({.name = "cpu_threads",
                           .parent = "cpu_serial",
                           .change = "separable tables, vector instructions, all cores",
-                          .place = ladder::Place::cpu},
+                          .place = ladder::Place::cpu,
+                          .sources = {"parts/factors.hpp", "parts/vector_exp.hpp"}},
                          cpu_threads);
 
 }  // namespace

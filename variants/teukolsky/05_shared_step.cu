@@ -7,7 +7,9 @@ namespace teukolsky {
 namespace {
 
 __global__ void share_the_step(RowCall row, const double* grid, Value* out) {
-  const Step<double>& step = step_of_block(row.constants, row.particle);
+  __shared__ Step<double> step;
+  if (threadIdx.x == 0) step = make_step(row.constants, row.particle);
+  __syncthreads();
   const std::int64_t i = thread_index();
   if (i < row.count) out[i] = source_at(row.constants, step, grid[row.first + i], row.th);
 }
@@ -24,7 +26,8 @@ const AddVariant variant({.name = "shared_step",
                           .parent = "full_blocks",
                           .change = "coefficients once a block, in shared memory",
                           .techniques = {"on_chip"},
-                          .place = ladder::Place::gpu_from_host},
+                          .place = ladder::Place::gpu_from_host,
+                          .sources = {"03_kept_buffers.cu", "parts/row_call.hpp"}},
                          prepare);
 
 }  // namespace

@@ -24,7 +24,8 @@ void launch(const Args& args, Stream stream) {
 const AddVariant variant({.name = "host_loop",
                           .parent = "shared_step",
                           .change = "arrays stay on the device; a launch per angle and step",
-                          .techniques = {"host_loop"}},
+                          .techniques = {"host_loop"},
+                          .sources = {"parts/device.cuh"}},
                          launch);
 
 }  // namespace

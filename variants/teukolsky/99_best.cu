@@ -6,8 +6,13 @@
 namespace teukolsky {
 namespace {
 
-const AddVariant variant(
-    {.name = "best", .parent = "cpu_threads", .change = "picks by destination and size"}, best);
+const AddVariant variant({.name = "best",
+                          .parent = "flat_tiles",
+                          .change = "picks by destination and size",
+                          .sources = {"01_cpu_threads.cpp", "10_kernel_loop.cu", "14_flat_tiles.cu",
+                                      "parts/device.cuh", "parts/factors.hpp", "parts/strips.hpp",
+                                      "parts/vector_exp.hpp"}},
+                         best);
 
 }  // namespace
 

@@ -1,5 +1,5 @@
 // Shortcuts that barely show in a plot of the source, and that the check must still reject.
-#include "variants/teukolsky/parts/factors.hpp"
+#include "problems/teukolsky/teukolsky.hpp"
 
 namespace teukolsky {
 namespace {

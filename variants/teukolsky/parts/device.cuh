@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ladder/kernel_tools.cuh"
-#include "variants/teukolsky/parts/factors.hpp"
+#include "problems/teukolsky/teukolsky.hpp"
 
 namespace teukolsky {
 
@@ -10,7 +10,7 @@ using ladder::thread_index;
 
 inline constexpr int kBlock = 256;
 
-/// One thread computes the step for its block. Every thread must call this, once.
+/// One thread computes the step for its block, as in `shared_step`. All must call this, once.
 template <class T>
 __device__ const Step<T>& step_of_block(const Constants<T>& given, const Particle<T>& particle) {
   __shared__ Step<T> step;

@@ -1,8 +1,9 @@
-// The separable form: tables of what depends on the step alone or the field point alone, and tiles
-// of steps, angles and radii that combine them. A function here is one thread's part of a kernel.
+// The tables of 12_separable.cu, and how it and `register_tile` cut the output into tiles.
 #pragma once
 
-#include "variants/teukolsky/parts/factors.hpp"
+#include <functional>
+
+#include "problems/teukolsky/teukolsky.hpp"
 
 namespace teukolsky {
 
@@ -14,29 +15,18 @@ struct Tables {
   Value* field;
 };
 
-/// The steps come first, since they take longest.
-LADDER_HOST_DEVICE inline void fill_table_entry(const Args& args, const Tables& tables,
-                                                std::int64_t entry) {
-  const std::int64_t point = entry - args.steps;
-  if (point < 0) {
-    tables.steps[entry] = make_step(args.constants, args.orbit[entry]);
-  } else if (point < args.points_per_step()) {
-    const std::int64_t i = args.first_radius() + point % args.nr;
-    const double ac = args.constants.a * std::cos(args.th[point / args.nr]);
-    tables.field[point] = field_factor(args.constants, tables.radial[i], args.r[i], ac);
-  }
-}
+using LaunchTiles = std::function<void(const Args&, const Tables&, Stream)>;
+
+/// Each launch fills the tables, and then calls `launch_tiles`.
+Launcher with_tables(const Args& shapes, LaunchTiles launch_tiles);
 
 /// A tile's block has a thread for each radius.
 inline constexpr int kTileRadii = 256;
-inline constexpr int kMaxTileSteps = 16;
 
 /// Tiles are numbered in the order of the output, so that blocks which run together write
 /// neighbouring memory.
 template <int kAngles>
 struct Tiling {
-  static_assert(kMaxTileSteps * kAngles <= kTileRadii, "a thread stages at most one row");
-
   int steps;
   std::int64_t across;
   std::int64_t down;
@@ -51,66 +41,29 @@ struct Tiling {
         over_wr(1 / shapes.constants.wr) {}
 };
 
-/// What a block keeps in shared memory.
+/// A block's part of the output, and one thread's radius in it.
 template <int kAngles>
-struct StagedRows {
-  RowTerms<double> terms[kMaxTileSteps][kAngles];
-  double rp[kMaxTileSteps];
-};
+struct Tile {
+  std::int64_t radius, first_angle, first_step;
+  /// The last tile along an axis has fewer than the others.
+  int angles, steps;
 
-/// One thread of one tile. A barrier belongs between stage() and write().
-template <int kAngles>
-class TileThread {
- public:
-  LADDER_HOST_DEVICE TileThread(const Args& args, const Tiling<kAngles>& tiling, unsigned tile,
-                                int thread)
-      : thread_(thread), over_wr_(tiling.over_wr) {
+  LADDER_HOST_DEVICE Tile(const Args& args, const Tiling<kAngles>& tiling, unsigned block,
+                          int thread) {
     // A grid has under 2^31 blocks, and 32-bit division is far cheaper.
     const auto across = static_cast<unsigned>(tiling.across);
     const auto down = static_cast<unsigned>(tiling.down);
-    radius_ = std::int64_t{tile % across} * kTileRadii + thread;
-    first_angle_ = std::int64_t{tile / across % down} * kAngles;
-    first_step_ = std::int64_t{tile / across / down} * tiling.steps;
-    angles_ = at_most(kAngles, args.nth - first_angle_);
-    steps_ = at_most(tiling.steps, args.steps - first_step_);
-  }
-
-  LADDER_HOST_DEVICE void stage(const Args& args, const Tables& tables,
-                                StagedRows<kAngles>& staged) const {
-    const int s = thread_ / kAngles, j = thread_ % kAngles;
-    if (s >= steps_ || j >= angles_) return;
-    const Step<double>& step = tables.steps[first_step_ + s];
-    staged.terms[s][j] = row_terms(args.constants, step, args.th[first_angle_ + j]);
-    if (j == 0) staged.rp[s] = step.rp;
-  }
-
-  /// The loops over angles have a constant length, so they unroll and F stays in registers.
-  LADDER_HOST_DEVICE void write(const Args& args, const Tables& tables,
-                                const StagedRows<kAngles>& staged) const {
-    if (radius_ >= args.nr) return;
-    const double r = args.r[args.first_radius() + radius_];
-    const Value* column = tables.field + first_angle_ * args.nr + radius_;
-    Value field[kAngles];
-    for (int j = 0; j < kAngles; ++j) field[j] = column[j < angles_ ? j * args.nr : 0];
-
-    Value* out = args.row(first_step_, first_angle_) + radius_;
-    for (int s = 0; s < steps_; ++s, out += args.points_per_step()) {
-      const Gaussian<double> g = gaussian(r - staged.rp[s], over_wr_);
-      for (int j = 0; j < kAngles; ++j) {
-        if (j < angles_) out[j * args.nr] = field[j] * staged.terms[s][j].sum(g);
-      }
-    }
+    radius = std::int64_t{block % across} * kTileRadii + thread;
+    first_angle = std::int64_t{block / across % down} * kAngles;
+    first_step = std::int64_t{block / across / down} * tiling.steps;
+    angles = at_most(kAngles, args.nth - first_angle);
+    steps = at_most(tiling.steps, args.steps - first_step);
   }
 
  private:
   LADDER_HOST_DEVICE static int at_most(int limit, std::int64_t left) {
     return left < limit ? static_cast<int>(left) : limit;
   }
-
-  int thread_;
-  double over_wr_;
-  std::int64_t radius_, first_angle_, first_step_;
-  int angles_, steps_;
 };
 
 }  // namespace teukolsky

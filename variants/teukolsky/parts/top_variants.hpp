@@ -8,7 +8,6 @@ namespace teukolsky {
 Launcher kernel_loop(const Args& shapes, const ladder::Card& card);
 
 inline constexpr int kStepsPerTile = 4;
-Launcher register_tile(const Args& shapes, int steps_per_tile = kStepsPerTile);
 Launcher flat_tiles(const Args& shapes, int steps_per_tile = kStepsPerTile);
 
 }  // namespace teukolsky
