@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <numbers>
+#include <string>
 
 #include "ladder/complex.hpp"
 #include "ladder/ladder.hpp"
@@ -154,6 +155,17 @@ using AddVariant = ladder::AddVariant<Args>;
 inline double count_terms(const ladder::Parameters& parameters) {
   const Args args = Args::from(parameters);
   return static_cast<double>(args.atoms) * static_cast<double>(volume(args.grid));
+}
+
+/// Throws Unsupported, with the memory needed, unless the card holds the arrays and the workspace.
+inline void require_room(const Args& shapes, const ladder::Card& card, double workspace_bytes) {
+  const double atom_bytes = shapes.point_bytes() + (shapes.weighted ? sizeof(double) : 0);
+  const double bytes = workspace_bytes + atom_bytes * static_cast<double>(shapes.atoms) +
+                       static_cast<double>(volume(shapes.grid)) * sizeof(Complex<float>);
+  if (bytes <= static_cast<double>(card.memory_bytes)) return;
+  const auto mebibytes = [](double size) { return std::to_string(std::llround(size / 0x1p20)); };
+  throw ladder::Unsupported("it needs " + mebibytes(bytes) + " MiB of device memory, and " +
+                            card.name + " has " + mebibytes(card.memory_bytes) + " MiB");
 }
 
 }  // namespace fourier

@@ -4,6 +4,7 @@
 
 #include "ladder/random.hpp"
 #include "variants/fourier/parts/device.cuh"
+#include "variants/fourier/parts/nufft/stages.cuh"
 #include "variants/fourier/parts/solvers.hpp"
 #include "variants/fourier/parts/top_variants.cuh"
 
@@ -17,7 +18,7 @@ constexpr std::int64_t kPastInt = (std::int64_t{1} << 31) + 1001;
 constexpr int kHeavy = 64;
 
 Launcher nufft_in_float(const Args& shapes, const ladder::Setup& setup) {
-  return nufft_tensor(shapes, setup, {});
+  return nufft_tensor(shapes, setup, {staged_sort, gather, pruned_fft, chained_launch});
 }
 
 Args shapes_of(std::int64_t atoms, const Index& grid) {

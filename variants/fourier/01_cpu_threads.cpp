@@ -10,7 +10,10 @@ const AddVariant variant({.name = "cpu_threads",
                           .parent = "cpu_serial",
                           .change = "a non-uniform FFT on all cores",
                           .place = ladder::Place::cpu,
-                          .cost = exact_cost},
+                          .cost = exact_cost,
+                          .sources = {"parts/nufft/binning.hpp", "parts/nufft/on_cpu.cpp",
+                                      "parts/nufft/plan.cpp", "parts/nufft/spread_on_cpu.cpp",
+                                      "parts/nufft/window.hpp", "parts/nufft/window_series.hpp"}},
                          cpu_threads);
 
 }  // namespace

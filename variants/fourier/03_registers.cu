@@ -30,7 +30,8 @@ const AddVariant variant({.name = "registers",
                           .parent = "naive",
                           .change = "the running sum stays in a register",
                           .techniques = {"on_chip"},
-                          .cost = count_terms},
+                          .cost = count_terms,
+                          .sources = {"02_naive.cu", "parts/direct_sum.cuh"}},
                          prepare);
 
 }  // namespace

@@ -1,5 +1,6 @@
-// In `registers` every thread loads every atom and folds its phases. Here a block loads a tile of
-// atoms in one coalesced sweep, folds each once, and shares them. Watch: instructions executed.
+// In `registers` every thread loads every atom and folds its phases into one turn (range
+// reduction). Here a block loads a tile of atoms with coalesced reads, folds each once, and shares
+// them. Watch: instructions executed.
 #include "variants/fourier/parts/direct_sum.cuh"
 
 namespace fourier {
@@ -36,7 +37,8 @@ const AddVariant variant({.name = "shared_tile",
                           .parent = "registers",
                           .change = "a block loads and folds a tile of atoms once",
                           .techniques = {"coalesced", "on_chip"},
-                          .cost = count_terms},
+                          .cost = count_terms,
+                          .sources = {"02_naive.cu", "parts/direct_sum.cuh"}},
                          prepare);
 
 }  // namespace

@@ -84,7 +84,8 @@ const AddVariant variant({.name = "separable",
                           .techniques = {"on_chip"},
                           .contender = true,
                           .flops = flops,
-                          .cost = cost},
+                          .cost = cost,
+                          .sources = {"02_naive.cu"}},
                          prepare);
 
 }  // namespace

@@ -1,6 +1,7 @@
-// `separable` still takes a term for each atom and k. The non-uniform FFT (see nufft/window.hpp)
-// takes some hundreds for each atom and one FFT. Here a warp adds an atom's window to the fine grid
-// with atomics, all in double, which serves any tolerance. Watch: instructions executed.
+// `separable` still takes a term for each atom and k. The non-uniform FFT (NUFFT; see
+// parts/nufft/window.hpp) takes some hundreds for each atom and one FFT. Here a warp adds an atom's
+// window to the fine grid with atomics, all in double, which serves any tolerance. Watch:
+// instructions executed.
 #include "variants/fourier/parts/nufft/library_fft.cuh"
 #include "variants/fourier/parts/top_variants.cuh"
 
@@ -49,7 +50,9 @@ const AddVariant variant({.name = "nufft_atomics",
                           .parent = "separable",
                           .change = "spread with atomics, then cuFFT, in double",
                           .contender = true,
-                          .cost = exact_cost},
+                          .cost = exact_cost,
+                          .sources = {"parts/device.cuh", "parts/nufft/library_fft.cu",
+                                      "parts/nufft/plan.cpp", "parts/nufft/window.hpp"}},
                          nufft_atomics);
 
 }  // namespace

@@ -1,7 +1,8 @@
 // With few atoms or few k, the direct sum has less to do than a NUFFT. But `separable` pads the
 // grid to cubes of 16^3, leaves the card idle on a small one, and takes three launches. Here one
 // launch fits patches to the grid, shares out the atoms too, and multiplies on tensor cores, in
-// double, which serves any tolerance. See product/patch_sum.cuh. Watch: instructions executed.
+// double, which serves any tolerance. See parts/product/patch_sum.cuh. Watch: instructions
+// executed.
 #include <array>
 
 #include "variants/fourier/parts/product/patch_sum.cuh"
@@ -14,22 +15,23 @@ constexpr int kWarps = 4;
 /// A card that drives a display kills a launch that takes seconds.
 constexpr std::int64_t kTermsPerLaunch = std::int64_t{1} << 37;
 
-/// Where the warps that share a tile meet. Both are zero between launches.
-struct Meeting {
+/// Warps that split the atoms of one tile (split-K) add their sums here. Both are zero between
+/// launches.
+struct PartialSums {
   double* totals;
   unsigned* arrivals;
 };
 
 /// Adds this warp's sums to its tile's totals. The last warp to do so takes them, and returns true.
 template <class Sum>
-__device__ bool collect(Sum& sum, const Meeting& meeting, std::int64_t tile, unsigned shares) {
+__device__ bool collect(Sum& sum, const PartialSums& partial, std::int64_t tile, unsigned shares) {
   const int lane = threadIdx.x % kWarpSize;
-  double* const totals = meeting.totals + tile * Sum::kValues * kWarpSize + lane;
+  double* const totals = partial.totals + tile * Sum::kValues * kWarpSize + lane;
 #pragma unroll
   for (int i = 0; i < Sum::kValues; ++i) atomicAdd(totals + i * kWarpSize, sum.value(i));
   __threadfence();
   __syncwarp();
-  const bool last = lane == 0 && atomicInc(meeting.arrivals + tile, shares - 1) == shares - 1;
+  const bool last = lane == 0 && atomicInc(partial.arrivals + tile, shares - 1) == shares - 1;
   if (!__any_sync(kFullWarp, last)) return false;
   __threadfence();
 #pragma unroll
@@ -41,7 +43,7 @@ __device__ bool collect(Sum& sum, const Meeting& meeting, std::int64_t tile, uns
 
 template <int kStrips, int kBlocks>
 __global__ void __launch_bounds__(kWarps* kWarpSize)
-    multiply_patches(Args args, const __grid_constant__ Tiling tiling, Meeting meeting,
+    multiply_patches(Args args, const __grid_constant__ Tiling tiling, PartialSums partial,
                      std::int64_t first_block) {
   using Sum = PatchSum<kStrips, kBlocks>;
   __shared__ typename Sum::Scratch scratch[kWarps];
@@ -55,7 +57,7 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
   sum.add(count, scratch[warp_index()], [&](int i) {
     return WeightedAtom{args.phases(begin + i), args.weight(begin + i)};
   });
-  if (tiling.shares > 1 && !collect(sum, meeting, tile, tiling.shares)) return;
+  if (tiling.shares > 1 && !collect(sum, partial, tile, tiling.shares)) return;
   sum.store(args.sums, args.grid);
 }
 
@@ -76,7 +78,10 @@ const AddVariant variant({.name = "tensor_product",
                           .change = "one launch of real products on tensor cores, in double",
                           .techniques = {"on_chip", "reduction"},
                           .contender = true,
-                          .cost = count_terms},
+                          .cost = count_terms,
+                          .sources = {"parts/device.cuh", "parts/double_mma.cuh",
+                                      "parts/product/patch_sum.cuh", "parts/product/tiling.cpp",
+                                      "parts/product/tiling.hpp"}},
                          prepare);
 
 }  // namespace

@@ -1,9 +1,13 @@
 // Where float32 is not accurate enough, `nufft_atomics` makes an atomic for every cell of every
 // window. Here atoms are sorted into bins so small that all of a bin's windows fit a tile of 16^3
 // cells. A block sums them on tensor cores, in double, and adds only the tile. Watch: DRAM bytes.
+#include <algorithm>
+#include <bit>
+#include <cub/device/device_radix_sort.cuh>
+
 #include "variants/fourier/parts/countable.hpp"
 #include "variants/fourier/parts/double_mma.cuh"
-#include "variants/fourier/parts/nufft/bin_order.cuh"
+#include "variants/fourier/parts/nufft/binning.hpp"
 #include "variants/fourier/parts/nufft/library_fft.cuh"
 #include "variants/fourier/parts/top_variants.cuh"
 
@@ -14,8 +18,59 @@ constexpr int kSide = kMaxWidth;
 constexpr int kBatch = 64;
 constexpr int kBlocksPerMultiprocessor = 2;
 
+__global__ void label_atoms(Args args, Binning binning, unsigned* bins, int* atoms) {
+  const std::int64_t atom = thread_index();
+  if (atom >= args.atoms) return;
+  bins[atom] = static_cast<unsigned>(binning.bin_of(args.phases(atom)));
+  atoms[atom] = static_cast<int>(atom);
+}
+
+/// Sorts the atoms' numbers by bin, with CUB. The atoms stay where they are, with all their digits.
+class BinOrder {
+ public:
+  BinOrder(const Args& shapes, const Binning& binning)
+      : binning_(binning),
+        bins_(shapes.atoms),
+        spare_bins_(shapes.atoms),
+        atoms_(shapes.atoms),
+        spare_atoms_(shapes.atoms) {
+    std::size_t bytes = 0;
+    sort(nullptr, bytes, nullptr);
+    scratch_ = DeviceBuffer<std::byte>(std::max<std::int64_t>(1, bytes));
+  }
+
+  /// The device memory that one would take, near enough.
+  static double bytes(const Args& shapes) {
+    return static_cast<double>(shapes.atoms) * 2 * (sizeof(unsigned) + sizeof(int));
+  }
+
+  /// Returns where the numbers will be, in device memory.
+  const int* enqueue(const Args& args, Stream stream) const {
+    label_atoms<<<blocks_for(args.atoms, kBlock), kBlock, 0, stream>>>(args, binning_, bins_.data(),
+                                                                       atoms_.data());
+    std::size_t bytes = scratch_.bytes();
+    return sort(scratch_.data(), bytes, stream);
+  }
+
+ private:
+  /// With no `scratch`, only says how many bytes of it are needed.
+  const int* sort(void* scratch, std::size_t& bytes, Stream stream) const {
+    cub::DoubleBuffer<unsigned> bins(bins_.data(), spare_bins_.data());
+    cub::DoubleBuffer<int> atoms(atoms_.data(), spare_atoms_.data());
+    const int bits = std::bit_width(static_cast<std::uint64_t>(volume(binning_.bins)));
+    check(cub::DeviceRadixSort::SortPairs(scratch, bytes, bins, atoms,
+                                          static_cast<int>(atoms_.size()), 0, bits, stream));
+    return atoms.Current();
+  }
+
+  Binning binning_;
+  DeviceBuffer<unsigned> bins_, spare_bins_;
+  DeviceBuffer<int> atoms_, spare_atoms_;
+  DeviceBuffer<std::byte> scratch_;
+};
+
 /// An atom as its bin's tile sees it.
-struct Guest {
+struct LocalAtom {
   Complex<double> strength;
   /// In cells from the tile's corner.
   Triple<double> place;
@@ -67,23 +122,24 @@ class Planes {
   double sums_[kPlanes][kBlocks][4] = {};
 };
 
-__device__ Guest make_guest(const Args& args, const Binning& binning, int atom) {
+__device__ LocalAtom localise(const Args& args, const Binning& binning, int atom) {
   const Phases phases = args.phases(atom);
-  Guest guest{.strength = args.term<double>(atom, binning.plan.centre()),
-              .bin = static_cast<int>(binning.bin_of(phases))};
+  LocalAtom local{.strength = args.term<double>(atom, binning.plan.centre()),
+                  .bin = static_cast<int>(binning.bin_of(phases))};
   for (int axis = 0; axis < kAxes; ++axis) {
     const Span span = binning.plan.span(phases, axis);
-    guest.place[axis] = binning.cell_in_bin(span, axis) + span.offset;
+    local.place[axis] = binning.cell_in_bin(span, axis) + span.offset;
   }
-  return guest;
+  return local;
 }
 
 /// Called by the whole block.
-__device__ void make_factors(const Plan& plan, const Guest* guests, int count, Factors* factors) {
+__device__ void make_factors(const Plan& plan, const LocalAtom* atoms, int count,
+                             Factors* factors) {
   const int cell = threadIdx.x % kSide;
   for (int i = threadIdx.x / kSide; i < count; i += kBlock / kSide) {
-    const auto window = [&](int axis) { return plan.windows[axis](cell - guests[i].place[axis]); };
-    const Complex<double> along_x = guests[i].strength * window(0);
+    const auto window = [&](int axis) { return plan.windows[axis](cell - atoms[i].place[axis]); };
+    const Complex<double> along_x = atoms[i].strength * window(0);
     factors[i].x[2 * cell] = along_x.re;
     factors[i].x[2 * cell + 1] = along_x.im;
     factors[i].y[cell] = window(1);
@@ -94,7 +150,7 @@ __device__ void make_factors(const Plan& plan, const Guest* guests, int count, F
 /// A block takes `share` atoms in the sorted `order`, whichever bins those are in.
 __global__ void __launch_bounds__(kBlock, kBlocksPerMultiprocessor)
     spread_bins(Args args, Binning binning, const int* order, int share, Complex<double>* cells) {
-  __shared__ Guest guests[kBatch];
+  __shared__ LocalAtom atoms[kBatch];
   __shared__ Factors factors[kBatch];
   const std::int64_t begin = std::int64_t{blockIdx.x} * share, end = min(begin + share, args.atoms);
   Planes planes;
@@ -105,16 +161,16 @@ __global__ void __launch_bounds__(kBlock, kBlocksPerMultiprocessor)
   for (std::int64_t first = begin; first < end; first += kBatch) {
     const auto count = static_cast<int>(min(end - first, std::int64_t{kBatch}));
     if (threadIdx.x < count) {
-      guests[threadIdx.x] = make_guest(args, binning, order[first + threadIdx.x]);
+      atoms[threadIdx.x] = localise(args, binning, order[first + threadIdx.x]);
     }
     __syncthreads();
-    make_factors(binning.plan, guests, count, factors);
+    make_factors(binning.plan, atoms, count, factors);
     __syncthreads();
     for (int i = 0; i < count;) {
-      if (guests[i].bin != bin) flush();
-      bin = guests[i].bin;
+      if (atoms[i].bin != bin) flush();
+      bin = atoms[i].bin;
       const int mine = i + quad_lane();
-      const bool wanted = mine < count && guests[mine].bin == bin;
+      const bool wanted = mine < count && atoms[mine].bin == bin;
       planes.add(factors[wanted ? mine : i], wanted);
       i += __popc(__ballot_sync(kFullWarp, wanted) % (1 << kMmaDepth));
     }
@@ -128,7 +184,11 @@ const AddVariant variant({.name = "sorted_double",
                           .change = "sorted atoms are summed on tensor cores, in double",
                           .techniques = {"on_chip"},
                           .contender = true,
-                          .cost = exact_cost},
+                          .cost = exact_cost,
+                          .sources = {"parts/countable.hpp", "parts/device.cuh",
+                                      "parts/double_mma.cuh", "parts/nufft/binning.hpp",
+                                      "parts/nufft/library_fft.cu", "parts/nufft/plan.cpp",
+                                      "parts/nufft/window.hpp"}},
                          sorted_double);
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <cub/block/block_scan.cuh>
 
 #include "variants/fourier/parts/countable.hpp"
-#include "variants/fourier/parts/nufft/pruned_fft.cuh"
+#include "variants/fourier/parts/nufft/axis_fft.cuh"
 #include "variants/fourier/parts/product/patch_sum.cuh"
 #include "variants/fourier/parts/top_variants.cuh"
 
@@ -106,7 +106,13 @@ const AddVariant variant({.name = "one_axis",
                           .change = "a NUFFT along the longest axis only",
                           .techniques = {"on_chip"},
                           .contender = true,
-                          .cost = cost},
+                          .cost = cost,
+                          .sources = {"11_pruned_fft.cu", "parts/countable.hpp", "parts/device.cuh",
+                                      "parts/double_mma.cuh", "parts/nufft/line_fft.hpp",
+                                      "parts/nufft/plan.cpp", "parts/nufft/tensor_plan.cpp",
+                                      "parts/nufft/window.hpp", "parts/product/axis_plan.cpp",
+                                      "parts/product/patch_sum.cuh", "parts/product/tiling.cpp",
+                                      "parts/product/tiling.hpp"}},
                          prepare);
 
 }  // namespace

@@ -70,7 +70,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "cublas",
                           .change = "the exact sum as a cuBLAS product",
                           .kind = ladder::Kind::peer,
-                          .cost = count_terms},
+                          .cost = count_terms,
+                          .sources = {"02_naive.cu"}},
                          prepare);
 
 }  // namespace

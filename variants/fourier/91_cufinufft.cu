@@ -168,7 +168,8 @@ const AddVariant variant(
                {.name = "upsampling", .value = 2.0, .help = "its upsampfac: 1.25 or 2"},
                {.name = "epsilon", .value = 1e-5, .help = "its tolerance", .minimum = 0}},
      .cost = exact_cost,
-     .tunings = tunings()},
+     .tunings = tunings(),
+     .sources = {"parts/countable.hpp", "parts/device.cuh"}},
     prepare);
 
 }  // namespace

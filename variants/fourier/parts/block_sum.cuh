@@ -1,23 +1,19 @@
+// The reduction of `host_loop` and `kernel_loop`.
 #pragma once
 
-#include "variants/fourier/parts/direct_sum.cuh"
+#include "variants/fourier/parts/device.cuh"
 
 namespace fourier {
 
-/// A whole block shares out the slice's atoms for one k, and reduces their terms in shared memory.
-__device__ inline void add_as_block(const Args& args, const Slice& slice, std::int64_t flat) {
+/// Adds every thread's `value` to `*total`, by a tree in shared memory. The whole block calls this.
+__device__ inline void add_over_block(Complex<double> value, Complex<double>* total) {
   __shared__ Complex<double> partial[kBlock];
-  const Index k = unflatten(flat, args.grid);
-  Complex<double> total{};
-  for (std::int64_t atom = slice.first + threadIdx.x; atom < slice.end; atom += kBlock) {
-    total += args.term<float>(atom, k).as<double>();
-  }
-  partial[threadIdx.x] = total;
+  partial[threadIdx.x] = value;
   for (int half = kBlock / 2; half > 0; half /= 2) {
     __syncthreads();
     if (threadIdx.x < half) partial[threadIdx.x] += partial[threadIdx.x + half];
   }
-  if (threadIdx.x == 0) slice.totals[flat] += partial[0];
+  if (threadIdx.x == 0) *total += partial[0];
   __syncthreads();  // The next k may reuse `partial`.
 }
 

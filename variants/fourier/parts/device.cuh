@@ -20,7 +20,7 @@ void clear(const DeviceBuffer<T>& buffer, Stream stream) {
   check(cudaMemsetAsync(buffer.data(), 0, buffer.bytes(), stream));
 }
 
-/// Throws Unsupported, with the memory needed, unless the card holds the arrays and `workspace`.
-void require_room(const Args& shapes, const ladder::Card& card, double workspace_bytes);
+/// The shuffle shows the compiler that a whole warp agrees, so its loops need no divergence checks.
+__device__ inline int warp_index() { return __shfl_sync(kFullWarp, threadIdx.x / kWarpSize, 0); }
 
 }  // namespace fourier

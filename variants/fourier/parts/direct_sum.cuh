@@ -1,5 +1,5 @@
-// The frame of every direct variant: totals in double, and atoms in slices that keep launches
-// short.
+// The host side of 02_naive.cu, for every direct sum: totals in double, and atoms in slices that
+// keep launches short.
 #pragma once
 
 #include <functional>

@@ -1,7 +1,7 @@
 // A small matrix product in double precision, on the tensor cores of cards that have them for it.
 #pragma once
 
-#include "variants/fourier/parts/warp.cuh"
+#include "variants/fourier/parts/device.cuh"
 
 namespace fourier {
 

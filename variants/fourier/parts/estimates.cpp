@@ -50,7 +50,7 @@ double patch_microseconds(const Tiling& tiling, double warps, double atoms,
 
 double product_microseconds(const Args& shapes, const Tiling& tiling, const ladder::Card& card) {
   constexpr double kLaunch = 10.6, kScatteredStore = 2.6e-6;
-  constexpr double kMeeting = 1.9, kBlockAdded = 3.4e-4, kShareQueued = 0.013;
+  constexpr double kReduction = 1.9, kBlockAdded = 3.4e-4, kShareQueued = 0.013;
   const double warps = real(tiling.tiles) * real(tiling.shares);
   double time = kLaunch + patch_microseconds(tiling, warps, real(tiling.atoms_per_share), card);
   // Where a patch's strips are stacked along x, no two lanes store to the same sector.
@@ -58,7 +58,7 @@ double product_microseconds(const Args& shapes, const Tiling& tiling, const ladd
     time += kScatteredStore * real(volume(shapes.grid)) * slowness(card);
   }
   if (tiling.shares == 1) return time;
-  return time + kMeeting + kBlockAdded * warps * tiling.strips * tiling.blocks * slowness(card) +
+  return time + kReduction + kBlockAdded * warps * tiling.strips * tiling.blocks * slowness(card) +
          kShareQueued * real(tiling.shares);
 }
 

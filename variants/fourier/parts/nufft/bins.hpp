@@ -9,8 +9,8 @@ inline constexpr int kBinSide = 8;
 /// Atoms that start in a pair of cells then stay within a tile of eight.
 inline constexpr int kTensorWidth = 7;
 
-/// The most bins that the staged sort takes in one move.
-inline constexpr int kOneMoveBins = 1024;
+/// The most bins that the staged sort takes in one pass.
+inline constexpr int kOnePassBins = 1024;
 
 /// A place within a bin is 3 bits of cell and 18 of fraction, for each axis.
 inline constexpr int kFractionBits = 18;

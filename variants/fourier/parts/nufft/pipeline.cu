@@ -1,13 +1,12 @@
-// The tensor-core NUFFT from end to end: sort, spread, transform, and a check of its own accuracy.
+// Runs the stages of the NUFFT in float32, and checks that the result is accurate enough.
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "ladder/graph.cuh"
 #include "variants/fourier/parts/countable.hpp"
 #include "variants/fourier/parts/methods.cuh"
 #include "variants/fourier/parts/nufft/coherence.cuh"
-#include "variants/fourier/parts/nufft/library_fft.cuh"
-#include "variants/fourier/parts/nufft/pruned_fft.cuh"
+#include "variants/fourier/parts/nufft/pipeline.cuh"
 #include "variants/fourier/parts/nufft/side_stream.cuh"
 #include "variants/fourier/parts/nufft/spread.cuh"
 #include "variants/fourier/parts/nufft/tensor_plan.hpp"
@@ -15,149 +14,96 @@
 namespace fourier {
 namespace {
 
-/// Long stretches have fewer seams; short ones share the work out more evenly, which matters more
-/// the fuller the bins are.
-int choose_stretch(const Index& bins, double atoms_per_bin, std::int64_t resident_warps) {
-  constexpr std::int64_t kLongest = 6;
-  const std::int64_t stretches = resident_warps * (atoms_per_bin > 48 ? 4 : 1);
-  return std::clamp<std::int64_t>((volume(bins) + stretches / 2) / stretches, 1, kLongest);
-}
-
-/// Full bins are quicker scattered, and the sooner where there are too few for gathering to keep
-/// the card busy. Doing some of each costs the time of both, so the limit keeps well clear of the
-/// usual bin. A bin far above that is scattered, as it would hold up the one warp that gathers it.
-int choose_crowd(double atoms_per_bin, double bins_per_block) {
-  constexpr int kAlmostEmpty = 32;
-  if (atoms_per_bin > 90 * std::clamp(bins_per_block, 1.0, 3.0)) return kAlmostEmpty;
-  return static_cast<int>(std::max(144.0, atoms_per_bin + 5 * std::sqrt(atoms_per_bin)));
-}
-
-/// Every piece adds a whole bin's tiles to the grid, so they are as large as keeps the card busy.
-int choose_piece_size(std::int64_t atoms, std::int64_t resident_blocks) {
-  constexpr int kSmallest = 512;
-  return std::clamp<std::int64_t>(2 * atoms / resident_blocks, kSmallest, kPieceSize);
-}
-
-__global__ void probe_build() {}
-
-/// Graphs hold chains from CUDA 12.3.
-bool can_chain() { return ladder::can_chain(probe_build) && CUDART_VERSION >= 12030; }
-
-std::int64_t resident_blocks(const ladder::Card& card) {
-  return kSpreadBlocksPerMultiprocessor * card.multiprocessors;
-}
-
-/// `options` with nothing left to pick.
-TensorOptions settled(TensorOptions options, const Args& shapes, const Plan& plan,
-                      const ladder::Card& card) {
-  const Index bins = bins_of(plan.fine);
-  const double atoms_per_bin =
-      static_cast<double>(shapes.atoms) / static_cast<double>(volume(bins));
-  if (options.gather && options.crowd == 0) {
-    options.crowd = choose_crowd(atoms_per_bin, 1.0 * volume(bins) / resident_blocks(card));
-  }
-  if (options.stretch == 0) {
-    options.stretch = choose_stretch(bins, atoms_per_bin, resident_blocks(card) * kSpreadWarps);
-  }
-  if (options.piece_size == 0) {
-    options.piece_size = choose_piece_size(shapes.atoms, resident_blocks(card));
-  }
-  options.pruned_fft = options.pruned_fft && PrunedFft::serves(plan, card);
-  options.chained = options.chained && can_chain();
-  return options;
-}
-
 class Pipeline {
  public:
-  Pipeline(const Args& shapes, const ladder::Setup& setup, const Plan& plan,
-           const TensorOptions& options)
-      : setup_{.card = setup.card},
-        error_(tensor_error(plan)),
-        sort_(shapes, plan, setup.card, options.crowd, options.piece_size, options.staged_sort),
+  Pipeline(const Args& shapes, const Plan& plan, const ladder::Card& card, const Stages& stages)
+      : error_(tensor_error(plan)),
+        spread_(stages.spread(shapes, plan, card)),
+        sort_(shapes, plan, spread_.crowd, spread_.piece_size),
+        sort_kernels_(stages.sort(shapes, sort_.sorted(), card)),
         cells_(volume(plan.fine)),
-        chained_(options.chained) {
-    if (options.pruned_fft) {
-      pruned_fft_.emplace(plan, kSpreadGain, setup.card);
-    } else {
-      library_fft_.emplace(plan, kSpreadGain);
-    }
-    if (options.graph) graph_.emplace();
-
-    scatter_blocks_ = blocks_for(std::min(sort_.most_pieces(), resident_blocks(setup.card)), 1);
-    spreading_ = {.sorted = sort_.sorted(),
-                  .grid = {cells_.data(), plan.fine, pruned_fft_.has_value()},
-                  .stretch = options.stretch};
+        fft_(stages.fft(plan, kSpreadGain, card)),
+        spreading_{.sorted = sort_.sorted(), .grid = {cells_.data(), plan.fine, fft_.tiled}} {
     for (int axis = 0; axis < kAxes; ++axis) {
       spreading_.windows[axis] = FastWindow::from(plan.windows[axis]);
     }
   }
 
-  void operator()(const Args& args, Stream stream) {
-    if (graph_) {
-      graph_->launch({args.points, args.weights, args.sums}, stream,
-                     [&](Stream captured) { enqueue(args, captured); });
-    } else {
-      enqueue(args, stream);
-    }
-    check(cudaStreamSynchronize(stream));
-    if (error_.at(coherence_.read(sort_.sorted().plan)) <= args.tolerance) return;
-
-    // These atoms may have Bragg peaks strong enough to show through the plan, or through float32.
-    const ladder::Range range("again in double");
-    if (!exact_) exact_ = quickest(methods_in_double(args, setup_));
-    (*exact_)(args, stream);
-    check(cudaStreamSynchronize(stream));
-  }
-
- private:
-  void enqueue(const Args& args, Stream stream) const {
-    const Chain chain{stream, chained_};
-    clear_seams(spreading_, side_.fork(stream));
-    sort_.enqueue(args, chain);
-    side_.join(stream);
+  void enqueue(const Args& args, Chain chain) const {
+    const Stream stream = chain.stream;
+    if (spread_.during_sort) spread_.during_sort(spreading_, side_.fork(stream));
+    sort_.measure_weights(args, stream);
+    sort_kernels_(args, chain);
+    if (spread_.during_sort) side_.join(stream);
 
     coherence_.enqueue(sort_.sorted(), side_.fork(stream));
-    gather_tiles(spreading_, chain);
-    scatter_pieces(spreading_, scatter_blocks_, chain);
-    const float* const heaviest = &sort_.sorted().tally->heaviest;
-    if (pruned_fft_) {
-      pruned_fft_->enqueue(cells_.data(), args.sums, heaviest, chain);
-    } else {
-      library_fft_->enqueue(cells_.data(), args.sums, heaviest, stream);
-    }
+    spread_.enqueue(spreading_, chain);
+    fft_.enqueue(cells_.data(), args.sums, &sort_.sorted().tally->heaviest, chain);
     side_.join(stream);
     check(cudaGetLastError());
   }
 
-  ladder::Setup setup_;
+  /// The error of the last launch, by the model. Valid once its stream is done.
+  double error() const { return error_.at(coherence_.read(sort_.sorted().plan)); }
+
+ private:
   ErrorModel error_;
-  AtomSort sort_;
+  Spread spread_;
+  SortBuffers sort_;
+  Kernels sort_kernels_;
   DeviceBuffer<Complex<float>> cells_;
-  bool chained_;
-  Spreading spreading_{};
-  unsigned scatter_blocks_ = 0;
   CoherenceMeter coherence_;
   SideStream side_;
-  std::optional<PrunedFft> pruned_fft_;
-  std::optional<LibraryFft<float>> library_fft_;
-  std::optional<ladder::Graph> graph_;
-  std::optional<Launcher> exact_;
+  Fft fft_;
+  Spreading spreading_;
 };
 
 }  // namespace
 
-Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup,
-                      const TensorOptions& options) {
+Enqueue plain_launch(Kernels kernels) {
+  return [kernels](const Args& args, Stream stream) {
+    kernels(args, {.stream = stream, .enabled = false});
+  };
+}
+
+Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup, const Stages& stages) {
   require_countable(shapes.atoms, "atoms");
   const std::optional<Plan> plan = tensor_plan(shapes);
   if (!plan) throw ladder::Unsupported("float32 cannot meet this tolerance for so many atoms");
   const double cell_bytes = static_cast<double>(volume(plan->fine)) * sizeof(Complex<float>);
-  require_room(shapes, setup.card, cell_bytes + AtomSort::bytes(shapes));
+  require_room(shapes, setup.card, cell_bytes + SortBuffers::bytes(shapes));
 
-  Launcher launcher = Pipeline(shapes, setup, *plan, settled(options, shapes, *plan, setup.card));
+  const auto pipeline = std::make_shared<Pipeline>(shapes, *plan, setup.card, stages);
+  const Enqueue enqueue =
+      stages.launch([pipeline](const Args& args, Chain chain) { pipeline->enqueue(args, chain); });
+  Launcher launcher = [pipeline, enqueue, on_card = ladder::Setup{.card = setup.card},
+                       in_double = std::optional<Launcher>()](const Args& args,
+                                                              Stream stream) mutable {
+    enqueue(args, stream);
+    check(cudaStreamSynchronize(stream));
+    if (pipeline->error() <= args.tolerance) return;
+
+    // These atoms may have Bragg peaks strong enough to show through the plan, or through float32.
+    const ladder::Range range("again in double");
+    if (!in_double) in_double = quickest(methods_in_double(args, on_card));
+    (*in_double)(args, stream);
+    check(cudaStreamSynchronize(stream));
+  };
   launcher.traits.returns_when_done = true;
   const auto size = [&](int axis) { return std::to_string(plan->fine[axis]); };
   return launcher.noting("fine grid " + size(0) + " x " + size(1) + " x " + size(2));
+}
+
+std::vector<std::string> with_pipeline(std::vector<std::string> others) {
+  others.insert(
+      others.end(),
+      {"parts/countable.hpp", "parts/device.cuh", "parts/methods.cu", "parts/nufft/bins.hpp",
+       "parts/nufft/coherence.cu", "parts/nufft/library_fft.cu", "parts/nufft/line_fft.hpp",
+       "parts/nufft/pipeline.cu", "parts/nufft/plan.cpp", "parts/nufft/side_stream.cuh",
+       "parts/nufft/sort.cu", "parts/nufft/sort.cuh", "parts/nufft/split_half.cuh",
+       "parts/nufft/spread.cuh", "parts/nufft/tensor_plan.cpp", "parts/nufft/tile_sum.cuh",
+       "parts/nufft/window.hpp"});
+  return others;
 }
 
 }  // namespace fourier

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kWeightsPerThread = 16;
 
-__global__ void __launch_bounds__(kBlock) survey_weights(Args args, Tally* tally) {
+__global__ void __launch_bounds__(kBlock) reduce_weights(Args args, Tally* tally) {
   using Reduce = cub::BlockReduce<double, kBlock>;
   __shared__ Reduce::TempStorage scratch;
   double heaviest = 0, squares = 0;
@@ -27,28 +27,29 @@ __global__ void __launch_bounds__(kBlock) survey_weights(Args args, Tally* tally
 
 }  // namespace
 
-AtomSort::AtomSort(const Args& shapes, const Plan& plan, const ladder::Card& card, int crowd,
-                   int piece_size, bool staged)
+std::int64_t most_pieces(const Args& shapes, const Plan& plan, int crowd, int piece_size) {
+  return std::min(volume(bins_of(plan.fine)), shapes.atoms / (crowd + 1)) +
+         shapes.atoms / piece_size;
+}
+
+SortBuffers::SortBuffers(const Args& shapes, const Plan& plan, int crowd, int piece_size)
     : atoms_(shapes.atoms),
       runs_(volume(bins_of(plan.fine))),
-      pieces_(std::min(runs_.size(), shapes.atoms / (crowd + 1)) + shapes.atoms / piece_size),
-      // Without weights there is nothing to survey, and these stay.
+      pieces_(most_pieces(shapes, plan, crowd, piece_size)),
+      // Without weights there is nothing to measure, and these stay.
       tally_(std::vector<Tally>{{.heaviest = 1, .squares = static_cast<double>(shapes.atoms)}}),
       sorted_{plan,          bins_of(plan.fine), crowd,          piece_size,
-              atoms_.data(), runs_.data(),       pieces_.data(), tally_.data()},
-      sort_(staged ? staged_sort(shapes, sorted_, card) : direct_sort(shapes, sorted_)) {}
+              atoms_.data(), runs_.data(),       pieces_.data(), tally_.data()} {}
 
-double AtomSort::bytes(const Args& shapes) {
+double SortBuffers::bytes(const Args& shapes) {
   return static_cast<double>(shapes.atoms) * (2 * sizeof(SortedAtom) + sizeof(std::uint16_t));
 }
 
-void AtomSort::enqueue(const Args& args, Chain chain) const {
-  if (args.weighted) {
-    clear(tally_, chain.stream);
-    const unsigned blocks = blocks_for(args.atoms, kBlock * kWeightsPerThread);
-    survey_weights<<<blocks, kBlock, 0, chain.stream>>>(args, tally_.data());
-  }
-  sort_(args, chain);
+void SortBuffers::measure_weights(const Args& args, Stream stream) const {
+  if (!args.weighted) return;
+  clear(tally_, stream);
+  const unsigned blocks = blocks_for(args.atoms, kBlock * kWeightsPerThread);
+  reduce_weights<<<blocks, kBlock, 0, stream>>>(args, tally_.data());
 }
 
 }  // namespace fourier

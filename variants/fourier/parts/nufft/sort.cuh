@@ -1,21 +1,15 @@
-// Stage 1 of the tensor-core NUFFT: the atoms are sorted by bin.
+// What both sorts of the NUFFT in float32 produce: the atoms in order of their bins.
 #pragma once
 
-#include <functional>
-
-#include "ladder/chain.cuh"
 #include "variants/fourier/parts/device.cuh"
 #include "variants/fourier/parts/nufft/bins.hpp"
 
 namespace fourier {
 
-using ladder::await_previous_kernel;
-using ladder::Chain;
-
 /// The most atoms of a crowded bin that one block takes at a time.
 inline constexpr int kPieceSize = 4096;
 
-/// A stretch of the sorted atoms.
+/// A range of the sorted atoms.
 struct alignas(8) Run {
   int first;
   int count;
@@ -90,27 +84,21 @@ struct Sorted {
   }
 };
 
-using Sort = std::function<void(const Args&, Chain)>;
+/// The most pieces that a sort can list.
+std::int64_t most_pieces(const Args& shapes, const Plan& plan, int crowd, int piece_size);
 
-/// Sends each atom straight to its place. It has the least to do on chip.
-Sort direct_sort(const Args& shapes, const Sorted& sorted);
-
-/// Moves the atoms twice, or once if bins are few, but in long runs. With too many bins or too
-/// little shared memory for that, it gives the direct sort.
-Sort staged_sort(const Args& shapes, const Sorted& sorted, const ladder::Card& card);
-
-class AtomSort {
+/// Owns the memory that a Sorted points to.
+class SortBuffers {
  public:
-  AtomSort(const Args& shapes, const Plan& plan, const ladder::Card& card, int crowd,
-           int piece_size, bool staged);
+  SortBuffers(const Args& shapes, const Plan& plan, int crowd, int piece_size);
 
-  /// The device memory that one would take, near enough.
+  /// The device memory that they and a sort would take, near enough.
   static double bytes(const Args& shapes);
 
-  void enqueue(const Args& args, Chain chain) const;
+  /// Comes before the sort, which scales each weight by the largest.
+  void measure_weights(const Args& args, Stream stream) const;
 
   const Sorted& sorted() const { return sorted_; }
-  std::int64_t most_pieces() const { return pieces_.size(); }
 
  private:
   DeviceBuffer<SortedAtom> atoms_;
@@ -118,7 +106,6 @@ class AtomSort {
   DeviceBuffer<Piece> pieces_;
   DeviceBuffer<Tally> tally_;
   Sorted sorted_;
-  Sort sort_;
 };
 
 }  // namespace fourier

@@ -39,7 +39,7 @@ struct FastWindow {
 };
 
 /// An atom as a tile sees it.
-struct Visitor {
+struct TileAtom {
   SortedAtom atom;
   /// The tile's corner, in cells past that of the atom's bin.
   int y;
@@ -70,13 +70,13 @@ class TileSum {
   __device__ TileSum(Scratch& scratch, const Triple<FastWindow>& windows)
       : scratch_(scratch), windows_(windows) {}
 
-  /// Adds those of visitor(0), ..., visitor(count - 1) that reach the tile.
-  template <class GetVisitor>
-  __device__ void add(int count, const GetVisitor& visitor) {
+  /// Adds those of atom_at(0), ..., atom_at(count - 1) that reach the tile.
+  template <class GetAtom>
+  __device__ void add(int count, const GetAtom& atom_at) {
     int head = 0, tail = 0;
     for (int first = 0; first < count; first += kWarpSize) {
       const bool exists = first + lane() < count;
-      const Visitor next = exists ? visitor(first + lane()) : Visitor{};
+      const TileAtom next = exists ? atom_at(first + lane()) : TileAtom{};
       const bool wanted = exists && next.reaches_tile();
       const unsigned all_wanted = __ballot_sync(kFullWarp, wanted);
       if (wanted) enqueue(tail + __popc(all_wanted & ((1U << lane()) - 1)), next);
@@ -121,13 +121,13 @@ class TileSum {
  private:
   __device__ static int lane() { return threadIdx.x % kWarpSize; }
 
-  __device__ void enqueue(int slot, const Visitor& visitor) {
+  __device__ void enqueue(int slot, const TileAtom& entry) {
     slot &= kQueue - 1;
-    scratch_.centres[0][slot] = FastWindow::kCell * visitor.atom.centre(0);
-    scratch_.centres[1][slot] = FastWindow::kCell * (visitor.atom.centre(1) - visitor.y);
-    scratch_.centres[2][slot] = FastWindow::kCell * (visitor.atom.centre(2) - visitor.z);
-    scratch_.strengths[0][slot] = visitor.atom.strength.re;
-    scratch_.strengths[1][slot] = visitor.atom.strength.im;
+    scratch_.centres[0][slot] = FastWindow::kCell * entry.atom.centre(0);
+    scratch_.centres[1][slot] = FastWindow::kCell * (entry.atom.centre(1) - entry.y);
+    scratch_.centres[2][slot] = FastWindow::kCell * (entry.atom.centre(2) - entry.z);
+    scratch_.strengths[0][slot] = entry.atom.strength.re;
+    scratch_.strengths[1][slot] = entry.atom.strength.im;
   }
 
   struct alignas(16) Four {
