@@ -27,9 +27,8 @@ __global__ void __launch_bounds__(kTileRadii)
   if (tile.radius >= args.nr) return;
   const double r = args.r[args.first_radius() + tile.radius];
   // The loops over angles have a constant length, so they unroll and F stays in registers.
-  const Value* column = tables.field + tile.first_angle * args.nr + tile.radius;
   Value field[kAngles];
-  for (int j = 0; j < kAngles; ++j) field[j] = column[j < tile.angles ? j * args.nr : 0];
+  tile.load_field(args, tables, field);
 
   Value* out = args.row(tile.first_step, tile.first_angle) + tile.radius;
   for (int s = 0; s < tile.steps; ++s, out += args.points_per_step()) {

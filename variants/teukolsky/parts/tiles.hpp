@@ -60,6 +60,13 @@ struct Tile {
     steps = at_most(tiling.steps, args.steps - first_step);
   }
 
+  /// Reads F at this thread's radius, for each angle. Those past the last repeat the first.
+  LADDER_HOST_DEVICE void load_field(const Args& args, const Tables& tables,
+                                     Value (&field)[kAngles]) const {
+    const Value* column = tables.field + first_angle * args.nr + radius;
+    for (int j = 0; j < kAngles; ++j) field[j] = column[j < angles ? j * args.nr : 0];
+  }
+
  private:
   LADDER_HOST_DEVICE static int at_most(int limit, std::int64_t left) {
     return left < limit ? static_cast<int>(left) : limit;
