@@ -23,7 +23,9 @@ __global__ void __launch_bounds__(kBlock, kBlocksPerMultiprocessor)
     loop_over_points(Args args, unsigned blocks_per_step) {
   const std::int64_t s = blockIdx.x / blocks_per_step, part = blockIdx.x % blocks_per_step;
   // Given copies, nvcc makes shorter code of this.
-  const Step<double>& step = step_of_block(Constants(args.constants), Particle(args.orbit[s]));
+  const Constants<double> given = args.constants;
+  const Particle<double> particle = args.orbit[s];
+  const Step<double>& step = step_of_block(given, particle);
   fill_points(args, step, s, part * kBlock + threadIdx.x, std::int64_t{blocks_per_step} * kBlock);
 }
 
