@@ -73,8 +73,8 @@ class Patch {
     for (std::size_t first = 0; first < atoms.size(); first += kBatch) {
       const auto batch = atoms.subspan(first, std::min(kBatch, atoms.size() - first));
       // A loop of little else keeps many of these scattered loads in flight.
-      for (std::size_t i = 0; i < batch.size(); ++i) guests_[i].phases = args.phases(batch[i]);
-      for (std::size_t i = 0; i < batch.size(); ++i) admit(guests_[i], args.weight(batch[i]));
+      for (std::size_t i = 0; i < batch.size(); ++i) locals_[i].phases = args.phases(batch[i]);
+      for (std::size_t i = 0; i < batch.size(); ++i) localise(locals_[i], args.weight(batch[i]));
       // With its length known when compiling, a row stays in vector registers.
       ladder::unrolled<kMaxWidth / 2>([&](auto half) {
         if (half.value == (width_ - 1) / 2) add_planes<2 * (half.value + 1)>();
@@ -108,7 +108,7 @@ class Patch {
   /// A spare column takes the zero that pads a row of odd width.
   static constexpr Index kExtents = {kPatchSide + 2, kPatchSide, kPatchSide};
 
-  struct Guest {
+  struct LocalAtom {
     Phases phases;
     Index first;
     /// The window along x times the atom's strength.
@@ -116,40 +116,40 @@ class Patch {
     Taps along_y, along_z;
   };
 
-  void admit(Guest& guest, double weight) {
+  void localise(LocalAtom& local, double weight) {
     const Plan& plan = binning_.plan;
     Triple<Span> spans{};
     for (int axis = 0; axis < kAxes; ++axis) {
-      spans[axis] = plan.span(guest.phases, axis);
-      guest.first[axis] = binning_.cell_in_bin(spans[axis], axis);
+      spans[axis] = plan.span(local.phases, axis);
+      local.first[axis] = binning_.cell_in_bin(spans[axis], axis);
     }
-    const Complex<double> strength = phasor<double>(guest.phases.at(plan.centre())) * weight;
-    std::ranges::transform(windows_[0](spans[0]), guest.row.begin(),
+    const Complex<double> strength = phasor<double>(local.phases.at(plan.centre())) * weight;
+    std::ranges::transform(windows_[0](spans[0]), local.row.begin(),
                            [&](double tap) { return strength * tap; });
-    guest.along_y = windows_[1](spans[1]);
-    guest.along_z = windows_[2](spans[2]);
-    by_first_plane_[guest.first[2]].push_back(&guest);
+    local.along_y = windows_[1](spans[1]);
+    local.along_z = windows_[2](spans[2]);
+    by_first_plane_[local.first[2]].push_back(&local);
   }
 
   template <int kLength>
   void add_planes() {
     for (int z = 0; z < kPatchSide; ++z) {
       for (int tap = 0; tap < width_ && tap <= z; ++tap) {
-        for (const Guest* guest : by_first_plane_[z - tap]) add_plane<kLength>(*guest, z, tap);
+        for (const LocalAtom* local : by_first_plane_[z - tap]) add_plane<kLength>(*local, z, tap);
       }
     }
-    for (auto& guests : by_first_plane_) guests.clear();
+    for (auto& locals : by_first_plane_) locals.clear();
   }
 
   template <int kLength>
-  void add_plane(const Guest& guest, int z, int tap) {
+  void add_plane(const LocalAtom& local, int z, int tap) {
     std::array<double, std::size_t{2} * kLength> parts{};
-    const double* const row = &guest.row[0].re;
+    const double* const row = &local.row[0].re;
 #pragma omp simd
-    for (int i = 0; i < 2 * kLength; ++i) parts[i] = guest.along_z[tap] * row[i];
-    double* to = &cells_[flatten({guest.first[0], guest.first[1], z}, kExtents)].re;
+    for (int i = 0; i < 2 * kLength; ++i) parts[i] = local.along_z[tap] * row[i];
+    double* to = &cells_[flatten({local.first[0], local.first[1], z}, kExtents)].re;
     for (int y = 0; y < width_; ++y, to += std::ptrdiff_t{2} * kExtents[0]) {
-      const double scale = guest.along_y[y];
+      const double scale = local.along_y[y];
 #pragma omp simd
       for (int i = 0; i < 2 * kLength; ++i) to[i] += scale * parts[i];
     }
@@ -159,8 +159,8 @@ class Patch {
   const Triple<WindowSeries>& windows_;
   int width_;
   std::vector<Complex<double>> cells_ = std::vector<Complex<double>>(volume(kExtents));
-  std::vector<Guest> guests_ = std::vector<Guest>(kBatch);
-  std::array<std::vector<const Guest*>, kPatchSide> by_first_plane_;
+  std::vector<LocalAtom> locals_ = std::vector<LocalAtom>(kBatch);
+  std::array<std::vector<const LocalAtom*>, kPatchSide> by_first_plane_;
 };
 
 }  // namespace
