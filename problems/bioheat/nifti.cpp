@@ -4,8 +4,10 @@
 
 #include <fmt/format.h>
 #include <nifti2_io.h>
+#include <zlib.h>
 
 #include <algorithm>
+#include <bit>
 #include <cerrno>
 #include <cfloat>
 #include <cmath>
@@ -15,7 +17,6 @@
 
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
-#include "problems/bioheat/gzip_file.hpp"
 
 namespace bioheat {
 namespace {
@@ -28,6 +29,30 @@ using ladder::type_of;
 using Image = std::unique_ptr<nifti_image, decltype(&nifti_image_free)>;
 
 bool is_packed(const fs::path& file) { return ladder::has_extension(file, ".gz"); }
+
+/// Whether a gzip file's trailer gives its size as `bytes`, and it is long enough to hold so many.
+bool claims_to_unpack_to(const fs::path& file, std::int64_t bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::int64_t kBestRatio = 1032;
+  std::uint32_t size = 0;  // Modulo 2^32.
+  const ladder::InputFile input(file);
+  if (input.size() < std::max<std::int64_t>(sizeof size, bytes / kBestRatio)) return false;
+  input.read(input.size() - std::int64_t{sizeof size}, &size, sizeof size);
+  return size == static_cast<std::uint32_t>(bytes);
+}
+
+void write_gzip(const fs::path& path, std::initializer_list<std::string_view> contents) {
+  const auto require = [&](bool ok) {
+    if (!ok) throw InputError(fmt::format("{}: {}", path.string(), std::strerror(errno)));
+  };
+  // Level 1: the low bits of temperatures are noise, in which searching harder finds nothing.
+  std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "wb1"), gzclose);
+  require(file != nullptr);
+  for (const std::string_view content : contents) {
+    require(gzfwrite(content.data(), 1, content.size(), file.get()) == content.size());
+  }
+  require(gzclose(file.release()) == Z_OK);
+}
 
 class File {
  public:
