@@ -52,7 +52,7 @@ std::vector<ladder::Parameter> parameters() {
            .help = "seconds a step; 0 takes 0.9 of the stability limit",
            .minimum = 0,
            .maximum = 1e9},
-          {.name = "steps", .value = 100, .help = "time steps", .minimum = 0},
+          {.name = "steps", .value = 100, .help = "time steps", .minimum = 0, .maximum = kMaxSteps},
           {.name = "blood", .value = 37.0, .help = "its °C", .minimum = 0, .maximum = 100},
           ladder::generator_choice("body", "how the media lie", {"shells", "head", "noise"}),
           ladder::generator_choice("start", "a chilled body is hottest partway through the run",

@@ -46,6 +46,7 @@ void test_bad_plans(void) {
 
   job = bioheat_job(4, 3, 2, 1);
   EXPECT_NO_PLAN(job, changed.problem.bioheat.dt = 9, "dt = 9 s is unstable");
+  EXPECT_NO_PLAN(job, changed.problem.bioheat.steps = 1000000001, "'steps' must be at most");
   EXPECT_NO_PLAN(job, changed.problem.bioheat.media = 1, "label 7, at x 0, y 0, z 0, is missing");
   EXPECT_NO_PLAN(job, changed.fixed.values = NULL, "'labels' is NULL");
   free_job(&job);

@@ -54,6 +54,17 @@ def test_a_plane_over_the_limit_is_refused(ladder, grid):
     assert "268435456" in ladder.refuses("check", "bioheat", *small_with(f"grid={grid}"))
 
 
+@pytest.mark.parametrize("steps", ["1000000001", "9e15"])
+def test_steps_over_the_limit_are_refused(ladder, steps):
+    message = ladder.refuses("check", "bioheat", *small_with(f"steps={steps}"))
+    assert "'steps' must be at most 1000000000" in message
+
+
+def test_steps_at_the_limit_are_allowed(ladder, tmp_path):
+    ladder("inputs", "bioheat", *small_with("grid=3", "steps=1e9"), "--out", ".")
+    assert (tmp_path / "labels.npy").exists()
+
+
 def test_rows_longer_than_a_cpu_piece_pass(ladder):
     case = small_with("grid=1025,2,3", "body=noise", "steps=4")
     assert "cpu_threads" in ladder("check", "bioheat", *case).stdout

@@ -112,7 +112,7 @@ typedef struct ladder_tissue {
 typedef struct ladder_bioheat {
   int64_t grid[3];   /* voxels */
   int64_t media;     /* the number of tissues */
-  int64_t steps;     /* that one run takes; default 100 */
+  int64_t steps;     /* that one run takes, up to 1e9; default 100 */
   double spacing[3]; /* mm; default 1 */
   double dt;         /* seconds; the default, 0, takes 0.9 of the stability limit */
   double blood;      /* degrees Celsius; default 37 */
