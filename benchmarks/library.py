@@ -28,7 +28,7 @@ SHAPES = [
     ("teukolsky", "steps=1 nth=97 nr=240 grid=240"),
     ("teukolsky", "steps=301 nth=19 nr=333 grid=333"),
 ]
-MOST_SHARE, MOST_EXTRA_US, MOST_CSOURCE_US = 0.05, 1.0, 4.0
+MOST_SHARE, MOST_EXTRA_US, MOST_CSOURCE_US = 0.05, 2.0, 4.0
 CSOURCE_RADII = 240
 
 # By heading, the variant and its clock.

@@ -15,7 +15,7 @@ set_target_properties(ladder_variants PROPERTIES LINKER_LANGUAGE CXX)
 
 list(TRANSFORM problems REPLACE .+ src/\\0.cpp OUTPUT_VARIABLE sources)
 add_library(ladder_kernels SHARED ${sources} src/csource.cpp src/description.cpp
-            src/no_registry.cpp src/plan.cpp src/port.cpp src/status.cpp)
+            src/no_registry.cpp src/plan.cpp src/run_array.cpp src/status.cpp)
 add_library(Ladder::kernels ALIAS ladder_kernels)
 target_include_directories(
   ladder_kernels
@@ -24,7 +24,7 @@ target_include_directories(
   PRIVATE ${Ladder_SOURCE_DIR} ${Ladder_SOURCE_DIR}/harness)
 target_link_libraries(ladder_kernels PRIVATE ladder_variants Ladder::core fmt::fmt)
 if(LADDER_CUDA)
-  target_sources(ladder_kernels PRIVATE src/device.cu src/ferry.cpp)
+  target_sources(ladder_kernels PRIVATE src/device.cu src/staging.cpp)
   target_compile_definitions(ladder_kernels PRIVATE LADDER_WITH_CUDA)
   target_link_libraries(ladder_kernels PRIVATE CUDA::cufft ${CMAKE_DL_LIBS})
 else()

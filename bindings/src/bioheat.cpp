@@ -17,7 +17,7 @@ std::vector<Field> fields(ladder_bioheat& d) {
           {"dt", &d.dt},
           {"blood", &d.blood}};
 }
-constexpr Form<ladder_bioheat> kForm{fields, bioheat::parameters};
+constexpr FieldMap<ladder_bioheat> kFieldMap{fields, bioheat::parameters};
 
 /// On one core, since only a body too small for more can be quicker on the CPU.
 constexpr double kSecondsPerUpdate = 3e-9;
@@ -40,29 +40,22 @@ class BioheatPlan final : public Plan<bioheat::Args> {
   template <class Label>
   BioheatPlan(ladder_place place, const ladder_bioheat& d, const Label* labels,
               const ladder_tissue* tissues)
-      : Plan(place, kForm.read(d)) {
-    const Shape volume = {d.grid[2], d.grid[1], d.grid[0]};
+      : Plan(place, kFieldMap.read(d), bioheat::inputs(), bioheat::outputs()) {
     bioheat::require_sound_grid(instance_);
-    instance_.inputs["labels"] = copy_of(labels, "labels", type_of<Label>, volume);
+    copy_input("labels", labels, type_of<Label>);
     instance_.inputs["tissues"] = table_of(
         copy_of(tissues, "tissues", type_of<std::uint8_t>, {d.media, sizeof(ladder_tissue)}));
     bioheat::settle_body(instance_);
 
-    add_fixed(args_.labels, "labels");
-    add_fixed(args_.tissues.data, "tissues");
-    const Type real = type_of<float>;
-    add_input(args_.start, {.name = "start",
-                            .type = real,
-                            .shape = volume,
-                            .if_null = d.blood,
-                            .slot = "temperature"});
-    add_input(args_.source, {.name = "source", .type = real, .shape = volume, .if_null = 0});
-    add_input(args_.sink, {.name = "sink", .type = real, .shape = volume, .if_null = 0});
-    add_output(args_.temperature, {"temperature", real, volume});
-    add_output(
-        args_.hottest,
-        {.name = "hottest", .type = real, .shape = {1}, .alignment = sizeof(float), .if_null = 0});
-    prepare(kSecondsPerUpdate * static_cast<double>(element_count(volume)) *
+    add_input("labels", args_.labels);
+    add_input("tissues", args_.tissues.data);
+    add_input("temperature", args_.start,
+              {.c_name = "start", .if_null = static_cast<float>(d.blood)});
+    add_input("source", args_.source);
+    add_input("sink", args_.sink);
+    add_output("temperature", args_.temperature);
+    add_output("hottest", args_.hottest, {.alignment = sizeof(float), .may_be_null = true});
+    prepare(kSecondsPerUpdate * static_cast<double>(instance_.inputs.at("labels").size()) *
             static_cast<double>(d.steps + 1));
   }
 
@@ -82,7 +75,7 @@ class BioheatPlan final : public Plan<bioheat::Args> {
 
 using namespace ladder::library;
 
-ladder_bioheat ladder_bioheat_defaults() { return kForm.defaults(); }
+ladder_bioheat ladder_bioheat_defaults() { return kFieldMap.defaults(); }
 
 ladder_status ladder_bioheat_plan(ladder_plan** plan, ladder_place place,
                                   const ladder_bioheat* problem, const uint8_t* labels,

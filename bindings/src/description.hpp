@@ -27,7 +27,7 @@ Parameters read_fields(const std::vector<Field>& fields, const std::vector<Param
 
 /// A problem's fields, and its declared parameters.
 template <class Description>
-struct Form {
+struct FieldMap {
   std::vector<Field> (*fields)(Description&);
   std::vector<Parameter> (*declared)();
 

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "device.hpp"
-#include "ferry.hpp"
 #include "ladder/graph.cuh"
+#include "staging.hpp"
 #include "status.hpp"
 
 namespace ladder::library {
@@ -73,14 +73,15 @@ class CudaDevice : public Device {
   }
 
   void upload(void* to, const void* from, std::size_t bytes, Stream stream) const override {
-    if (!Ferry::pays_for(bytes)) return enqueue_copy(to, from, bytes, stream);
-    ferry().upload(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes, stream);
+    if (!PinnedStaging::pays_for(bytes)) return enqueue_copy(to, from, bytes, stream);
+    staging().upload(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes,
+                     stream);
   }
 
   void download(void* to, const void* from, std::size_t bytes, Stream stream) const override {
-    if (!Ferry::pays_for(bytes)) return enqueue_copy(to, from, bytes, stream);
-    ferry().download(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes,
-                     stream);
+    if (!PinnedStaging::pays_for(bytes)) return enqueue_copy(to, from, bytes, stream);
+    staging().download(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes,
+                       stream);
   }
 
   void enqueue_fill(View<float> to, float value, Stream stream) const override {
@@ -93,9 +94,9 @@ class CudaDevice : public Device {
   bool captures(Stream stream) const override { return is_capturing(stream); }
 
  private:
-  const Ferry& ferry() const { return ferry_ ? *ferry_ : ferry_.emplace(); }
+  const PinnedStaging& staging() const { return staging_ ? *staging_ : staging_.emplace(); }
 
-  mutable std::optional<Ferry> ferry_;
+  mutable std::optional<PinnedStaging> staging_;
   Card card_ = current_card();
   CUcontext context_ = current_context();
   int ordinal_ = 0;

@@ -63,16 +63,16 @@ class Device {
 /// The current GPU. Throws NoGpu.
 std::shared_ptr<const Device> open_device();
 
-/// Has a device, if there is one, current for a scope.
-class Visit {
+/// Makes a device's context current for a scope, if there is a device.
+class ContextGuard {
  public:
-  explicit Visit(const Device* device)
+  explicit ContextGuard(const Device* device)
       : device_(device), before_(device == nullptr ? nullptr : device->enter()) {}
-  ~Visit() {
+  ~ContextGuard() {
     if (device_ != nullptr) device_->leave(before_);
   }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  ContextGuard(const ContextGuard&) = delete;
+  ContextGuard& operator=(const ContextGuard&) = delete;
 
  private:
   const Device* device_;

@@ -13,22 +13,20 @@ std::vector<Field> fields(ladder_fourier& d) {
           {"kstep", d.kstep},
           {"tolerance", &d.tolerance}};
 }
-constexpr Form<ladder_fourier> kForm{fields, fourier::parameters};
+constexpr FieldMap<ladder_fourier> kFieldMap{fields, fourier::parameters};
 
 /// Even the smallest transform on the CPU takes longer than a round trip to the GPU.
 constexpr double kSlowerThanTheBus = INFINITY;
 
 class FourierPlan final : public Plan<fourier::Args> {
  public:
-  FourierPlan(ladder_place place, const ladder_fourier& d) : Plan(place, kForm.read(d)) {
+  FourierPlan(ladder_place place, const ladder_fourier& d)
+      : Plan(place, kFieldMap.read(d), fourier::inputs(), fourier::outputs()) {
     fourier::require_valid_sizes(instance_);
     const Type coordinate = d.double_points != 0 ? type_of<double> : type_of<float>;
-    add_input(args_.points, {"points", coordinate, {d.n, fourier::kAxes}});
-    add_input(args_.weights, {.name = "weights",
-                              .type = type_of<double>,
-                              .shape = {d.n},
-                              .planned = d.has_weights != 0});
-    add_output(args_.sums, {"sums", type_of<Complex<float>>, {d.grid[2], d.grid[1], d.grid[0]}});
+    add_input("points", args_.points, {.type = coordinate});
+    add_input("weights", args_.weights, {.present = d.has_weights != 0});
+    add_output("sums", args_.sums);
     prepare(kSlowerThanTheBus);
   }
 
@@ -53,7 +51,7 @@ class FourierPlan final : public Plan<fourier::Args> {
 
 using namespace ladder::library;
 
-ladder_fourier ladder_fourier_defaults() { return kForm.defaults(); }
+ladder_fourier ladder_fourier_defaults() { return kFieldMap.defaults(); }
 
 ladder_status ladder_fourier_plan(ladder_plan** plan, ladder_place place,
                                   const ladder_fourier* problem) {

@@ -13,7 +13,7 @@ std::vector<Field> fields(ladder_overlap_add& d) {
           size_field("E", &d.E), size_field("R", &d.R), {"hop", &d.hop},
           {"z_step", &d.z_step}};
 }
-constexpr Form<ladder_overlap_add> kForm{fields, overlap_add::parameters};
+constexpr FieldMap<ladder_overlap_add> kFieldMap{fields, overlap_add::parameters};
 
 double cpu_seconds(const overlap_add::Sizes& sizes) {
   constexpr double kSecondsPerProduct = 0.2e-9, kSecondsPerValue = 2e-9;
@@ -25,14 +25,13 @@ double cpu_seconds(const overlap_add::Sizes& sizes) {
 class OverlapAddPlan final : public Plan<overlap_add::Args> {
  public:
   OverlapAddPlan(ladder_place place, const ladder_overlap_add& d, const void* y)
-      : Plan(place, kForm.read(d)) {
-    const auto sizes = overlap_add::Sizes::of(instance_.parameters);
-    const Type complex = type_of<overlap_add::Complex>;
-    instance_.inputs["y"] = copy_of(y, "y", complex, {d.A, d.C, d.E, d.B});
+      : Plan(place, kFieldMap.read(d), overlap_add::inputs(), overlap_add::outputs()) {
+    const overlap_add::Sizes sizes = overlap_add::settle_sizes(instance_);
+    copy_input("y", y);
     largest_tap_ = overlap_add::largest_tap(instance_);
-    add_fixed(args_.y, "y");
-    add_input(args_.z, {"z", complex, {d.A, d.R, d.B}});
-    add_output(args_.x, {"x", complex, {d.C, sizes.length}});
+    add_input("y", args_.y);
+    add_input("z", args_.z);
+    add_output("x", args_.x);
     prepare(cpu_seconds(sizes));
   }
 
@@ -52,7 +51,7 @@ class OverlapAddPlan final : public Plan<overlap_add::Args> {
 
 using namespace ladder::library;
 
-ladder_overlap_add ladder_overlap_add_defaults() { return kForm.defaults(); }
+ladder_overlap_add ladder_overlap_add_defaults() { return kFieldMap.defaults(); }
 
 ladder_status ladder_overlap_add_plan(ladder_plan** plan, ladder_place place,
                                       const ladder_overlap_add* problem, const void* y) {

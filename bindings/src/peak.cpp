@@ -9,17 +9,18 @@ namespace {
 std::vector<Field> fields(ladder_peak& d) {
   return {size_field("n", &d.n), size_field("h", &d.h), size_field("w", &d.w), {"fit", &d.fit}};
 }
-constexpr Form<ladder_peak> kForm{fields, peak::parameters};
+constexpr FieldMap<ladder_peak> kFieldMap{fields, peak::parameters};
 
 class PeakPlan final : public Plan<peak::Args> {
  public:
-  PeakPlan(ladder_place place, const ladder_peak& d) : Plan(place, kForm.read(d)) {
+  PeakPlan(ladder_place place, const ladder_peak& d)
+      : Plan(place, kFieldMap.read(d), peak::inputs(), peak::outputs()) {
     peak::require_valid_sizes(instance_);
     // Planes of odd sizes start anywhere, so the kernels expect no alignment of them.
-    add_input(args_.planes.data, {"planes", type_of<float>, {d.n, d.h, d.w}, sizeof(float)});
-    add_input(args_.index.data,
-              {"index", type_of<std::int64_t>, {d.n}, sizeof(std::int64_t), d.has_index != 0});
-    add_output(args_.peaks, {"peaks", type_of<float>, {d.n, peak::kColumns}});
+    add_input("planes", args_.planes.data, {.alignment = sizeof(float)});
+    add_input("index", args_.index.data,
+              {.alignment = sizeof(std::int64_t), .present = d.has_index != 0});
+    add_output("peaks", args_.peaks);
     prepare(kFasterThanTheBus);
   }
 
@@ -35,7 +36,7 @@ class PeakPlan final : public Plan<peak::Args> {
 
 using namespace ladder::library;
 
-ladder_peak ladder_peak_defaults() { return kForm.defaults(); }
+ladder_peak ladder_peak_defaults() { return kFieldMap.defaults(); }
 
 ladder_status ladder_peak_plan(ladder_plan** plan, ladder_place place, const ladder_peak* problem) {
   return make_plan<PeakPlan>(plan, place, problem);

@@ -11,10 +11,37 @@
 #include "ladder/function_ref.hpp"
 #include "ladder/kernels.h"
 #include "ladder/problem.hpp"
-#include "port.hpp"
+#include "run_array.hpp"
 #include "status.hpp"
 
-/// A problem's plan declares its arrays in its constructor, and then calls prepare().
+namespace ladder::library {
+
+/// Allows for 16-byte loads and tensor maps.
+inline constexpr std::size_t kVectorAlignment = 16;
+
+/// What the C interface adds to the declaration of an input.
+struct InputOptions {
+  /// As the C function names it, if that differs.
+  const char* c_name = nullptr;
+  /// For an input that declares several types.
+  std::optional<Type> type = {};
+  /// What the launchers need.
+  std::size_t alignment = kVectorAlignment;
+  /// For an optional input: whether runs bring it, if the description says so. If it does not, any
+  /// run may pass NULL, which stands for `if_null` everywhere.
+  std::optional<bool> present = {};
+  float if_null = 0;
+};
+
+struct OutputOptions {
+  std::size_t alignment = kVectorAlignment;
+  /// A run may pass NULL to drop it.
+  bool may_be_null = false;
+};
+
+}  // namespace ladder::library
+
+/// The constructor of a problem's plan adds the declared arrays, and then calls prepare().
 struct ladder_plan {
  public:
   virtual ~ladder_plan() = default;
@@ -27,36 +54,34 @@ struct ladder_plan {
   const std::shared_ptr<const ladder::library::Device>& device() const { return device_; }
 
  protected:
-  using ArraySpec = ladder::library::ArraySpec;
-
-  ladder_plan(ladder_place place, ladder::Parameters parameters);
+  ladder_plan(ladder_place place, ladder::Parameters parameters, std::vector<ladder::Input> inputs,
+              std::vector<ladder::Output> outputs);
 
   /// A copy of an array that the plan is given, from host or device memory.
   ladder::Array copy_of(const void* given, const char* name, ladder::Type type,
                         ladder::Shape shape) const;
+  /// Copies a fixed input into `instance_`. `type` is for one that declares several.
+  void copy_input(const char* name, const void* given, std::optional<ladder::Type> type = {});
 
-  /// `field` is where the launcher's arguments point to the array. A fixed one is in `instance_`.
-  /// The others are declared in the order in which run() gets them.
+  /// `field` is where the launcher's arguments point to the declared array `name`. Those that are
+  /// not fixed must be added in the order in which run() gets them.
   template <class T>
-  void add_fixed(const T*& field, const char* name) {
-    fixed_.push_back({name, &field});
+  void add_input(const char* name, const T*& field,
+                 const ladder::library::InputOptions& options = {}) {
+    link_input(name, &field, options);
   }
   template <class T>
-  void add_input(const T*& field, ArraySpec spec) {
-    ports_.emplace_back(std::move(spec), false, &field);
-  }
-  template <class T>
-  void add_output(T*& field, ArraySpec spec) {
-    ports_.emplace_back(std::move(spec), true, &field);
+  void add_output(const char* name, T*& field, const ladder::library::OutputOptions& options = {}) {
+    link_output(name, &field, options);
   }
 
   /// `cpu_seconds` is a rough guess at a run of `cpu_threads`, to weigh against the bus.
   void prepare(double cpu_seconds);
 
   /// `check_host_inputs` throws for bad values in those inputs that are on_host().
-  void run(std::initializer_list<const void*> arrays, ladder::Stream stream,
+  void run(std::initializer_list<const void*> pointers, ladder::Stream stream,
            ladder::FunctionRef<void()> check_host_inputs);
-  bool on_host(std::size_t array) const { return ports_[array].on_host(); }
+  bool on_host(std::size_t array) const { return arrays_[array].on_host(); }
 
   /// The parameters and the fixed inputs.
   ladder::Instance instance_;
@@ -73,6 +98,8 @@ struct ladder_plan {
                                              const ladder::Setup& setup) = 0;
   virtual void launch(ladder::Stream stream) = 0;
 
+  void link_input(const char* name, void* field, const ladder::library::InputOptions& options);
+  void link_output(const char* name, void* field, const ladder::library::OutputOptions& options);
   ladder::Call shapes() const;
   double seconds_over_the_bus() const;
   void prepare_on_cpu();
@@ -80,9 +107,12 @@ struct ladder_plan {
   void require_capturable(ladder::Stream stream, bool has_host_arrays) const;
 
   ladder_place place_;
+  /// The problem's declaration.
+  std::vector<ladder::Input> inputs_;
+  std::vector<ladder::Output> outputs_;
   std::shared_ptr<const ladder::library::Device> device_;
   std::vector<Fixed> fixed_;
-  std::vector<ladder::library::Port> ports_;
+  std::vector<ladder::library::RunArray> arrays_;
   /// Made by the first run, when a caller who has device pointers is sure to have loaded CUDA.
   std::optional<ladder::library::Locator> locator_;
   bool launcher_waits_ = false;

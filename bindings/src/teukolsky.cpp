@@ -23,24 +23,22 @@ std::vector<Field> fields(ladder_teukolsky& d) {
           {"wr", &d.wr},
           {"wt", &d.wt}};
 }
-constexpr Form<ladder_teukolsky> kForm{fields, teukolsky::parameters};
+constexpr FieldMap<ladder_teukolsky> kFieldMap{fields, teukolsky::parameters};
 
 class TeukolskyPlan final : public Plan<teukolsky::Args> {
  public:
   TeukolskyPlan(ladder_place place, const ladder_teukolsky& d, const double* r)
-      : Plan(place, kForm.read(d)) {
-    const Type real = type_of<double>;
+      : Plan(place, kFieldMap.read(d), teukolsky::inputs(), teukolsky::outputs()) {
     teukolsky::require_valid_constants(instance_);
     teukolsky::require_valid_window(instance_, 0, d.nr, d.grid);
-    instance_.inputs["r"] = copy_of(r, "r", real, {d.grid});
+    copy_input("r", r);
     teukolsky::require_valid_radii(instance_);
-    // The window comes by value, so this input stays empty.
-    instance_.inputs["first"] = Array(type_of<std::int64_t>, {0});
 
-    add_fixed(args_.r.data, "r");
-    add_input(args_.orbit, {"orbit", real, {d.steps, teukolsky::kOrbitColumns}, sizeof(double)});
-    add_input(args_.th, {"th", real, {d.nth}, sizeof(double)});
-    add_output(args_.source, {"source", type_of<teukolsky::Value>, {d.steps, d.nth, d.nr}});
+    // `first` comes by value, so that input stays absent.
+    add_input("r", args_.r.data);
+    add_input("orbit", args_.orbit, {.alignment = sizeof(double)});
+    add_input("th", args_.th, {.alignment = sizeof(double)});
+    add_output("source", args_.source);
     prepare(kFasterThanTheBus);
   }
 
@@ -61,7 +59,7 @@ class TeukolskyPlan final : public Plan<teukolsky::Args> {
 
 using namespace ladder::library;
 
-ladder_teukolsky ladder_teukolsky_defaults() { return kForm.defaults(); }
+ladder_teukolsky ladder_teukolsky_defaults() { return kFieldMap.defaults(); }
 
 ladder_status ladder_teukolsky_plan(ladder_plan** plan, ladder_place place,
                                     const ladder_teukolsky* problem, const double* r) {

@@ -15,11 +15,14 @@ using ladder::InputError;
 using ladder::Instance;
 using ladder::Integers;
 using ladder::Reals;
+using ladder::type_of;
 
 constexpr double kFinestSpacing = 1e-6, kCoarsestSpacing = 1e6;
 constexpr double kShareOfLimit = 0.9;
 /// Far beyond any real temperature or power, and far below where float32 sums overflow.
 constexpr float kLargestValue = 1e20F;
+
+std::vector<ladder::Extent> volume_shape() { return {"grid.z", "grid.y", "grid.x"}; }
 
 void settle_dt(Instance& instance, const std::vector<std::string>& tissue_names) {
   const reference::StepLimit limit = body_of(instance).step_limit();
@@ -57,6 +60,37 @@ std::vector<ladder::Parameter> parameters() {
           ladder::generator_choice("body", "how the media lie", {"shells", "head", "noise"}),
           ladder::generator_choice("start", "a chilled body is hottest partway through the run",
                                    {"warm", "chilled"})};
+}
+
+std::vector<ladder::Input> inputs(const Reader& read_volume, const Reader& read_tissues) {
+  const auto optional_volume = [&](const char* name) -> ladder::Input {
+    return {.name = name,
+            .types = {type_of<float>},
+            .shape = volume_shape(),
+            .optional = true,
+            .read = read_volume};
+  };
+  return {{.name = "labels",
+           .types = {type_of<std::uint8_t>, type_of<std::int32_t>},
+           .shape = volume_shape(),
+           .fixed = true,
+           .read = read_volume},
+          {.name = "tissues",
+           .types = {type_of<double>},
+           .shape = {"media", kColumns},
+           .fixed = true,
+           .read = read_tissues},
+          optional_volume("temperature"),
+          optional_volume("source"),
+          optional_volume("sink")};
+}
+
+std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& volume_formats) {
+  return {{.name = "temperature",
+           .type = type_of<float>,
+           .shape = volume_shape(),
+           .formats = volume_formats},
+          {.name = "hottest", .type = type_of<float>, .shape = {1}}};
 }
 
 void require_sound_grid(const Instance& instance) {

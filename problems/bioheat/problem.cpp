@@ -1,4 +1,4 @@
-// The declaration of `bioheat`: arrays, cases and work.
+// The declaration of `bioheat`: file formats, cases and work.
 #include <cmath>
 
 #include "ladder/lopsided.hpp"
@@ -16,7 +16,6 @@ using ladder::Instance;
 using ladder::Integers;
 using ladder::Parameters;
 using ladder::Reals;
-using ladder::type_of;
 
 void settle(Instance& instance) {
   settle_volumes(instance);
@@ -56,16 +55,6 @@ Parameters random_shape(ladder::Random& random) {
   return shape(grid, steps, "noise", {{"media", media}, {"spacing", spacing}});
 }
 
-const std::vector<ladder::Extent> kVolume = {"grid.z", "grid.y", "grid.x"};
-
-ladder::Input optional_volume(const char* name) {
-  return {.name = name,
-          .types = {type_of<float>},
-          .shape = kVolume,
-          .optional = true,
-          .read = read_volume};
-}
-
 Parameters survey_shape(ladder::Random& random, double size) {
   constexpr std::array kBodies = {"shells", "head", "noise"};
   const double voxels = ladder::log_between(1e2, 1.7e8, size);
@@ -80,24 +69,8 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "Pennes' bioheat equation in a body of many tissues",
     .parameters = parameters(),
-    .inputs = {{.name = "labels",
-                .types = {type_of<std::uint8_t>, type_of<std::int32_t>},
-                .shape = kVolume,
-                .fixed = true,
-                .read = read_volume},
-               {.name = "tissues",
-                .types = {type_of<double>},
-                .shape = {"media", kColumns},
-                .fixed = true,
-                .read = read_tissues},
-               optional_volume("temperature"),
-               optional_volume("source"),
-               optional_volume("sink")},
-    .outputs = {{.name = "temperature",
-                 .type = type_of<float>,
-                 .shape = kVolume,
-                 .formats = {{".nii", write_volume}, {".nii.gz", write_volume}}},
-                {.name = "hottest", .type = type_of<float>, .shape = {1}}},
+    .inputs = inputs(read_volume, read_tissues),
+    .outputs = outputs({{".nii", write_volume}, {".nii.gz", write_volume}}),
     .cases = {{.name = "small", .parameters = shape({64, 64, 64}, 200, "shells"), .quick = true},
               {.name = "noise", .parameters = shape({256, 256, 256}, 24, "noise")},
               {.name = "head", .parameters = shape({181, 217, 181}, 100, "head")},

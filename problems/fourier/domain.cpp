@@ -13,6 +13,7 @@ using ladder::generator_choice;
 using ladder::Instance;
 using ladder::Integers;
 using ladder::Reals;
+using ladder::type_of;
 
 constexpr double kMaxSide = 1 << 24;
 /// Fewer atoms are checked before other threads would have started.
@@ -61,6 +62,23 @@ std::vector<ladder::Parameter> parameters() {
                            {"uniform", "clustered", "crystal", "far", "lattice", "spot"}),
           generator_choice("weighting", "their weights", {"none", "mixed", "huge", "tiny", "zero"}),
           generator_choice("precision", "the type of their coordinates", {"float32", "float64"})};
+}
+
+std::vector<ladder::Input> inputs(const Reader& read_points, const Reader& read_weights) {
+  return {{.name = "points",
+           .types = {type_of<float>, type_of<double>},
+           .shape = {"n", kAxes},
+           .read = read_points},
+          {.name = "weights",
+           .types = {type_of<double>},
+           .shape = {"n"},
+           .optional = true,
+           .read = read_weights}};
+}
+
+std::vector<ladder::Output> outputs() {
+  return {
+      {.name = "sums", .type = type_of<Complex<float>>, .shape = {"grid.z", "grid.y", "grid.x"}}};
 }
 
 void require_valid_sizes(const Instance& instance) {

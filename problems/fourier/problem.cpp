@@ -1,4 +1,4 @@
-// The declaration of `fourier`: arrays, cases and work.
+// The declaration of `fourier`: cases and work.
 #include "ladder/lopsided.hpp"
 #include "problems/fourier/atom_files.hpp"
 #include "problems/fourier/check.hpp"
@@ -13,7 +13,6 @@ using ladder::Instance;
 using ladder::Integers;
 using ladder::Parameters;
 using ladder::Reals;
-using ladder::type_of;
 
 void settle(Instance& instance) {
   require_valid_sizes(instance);
@@ -97,18 +96,8 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "structure factor of a point cloud",
     .parameters = parameters(),
-    .inputs = {{.name = "points",
-                .types = {type_of<float>, type_of<double>},
-                .shape = {"n", kAxes},
-                .read = read_points},
-               {.name = "weights",
-                .types = {type_of<double>},
-                .shape = {"n"},
-                .optional = true,
-                .read = read_weights}},
-    .outputs = {{.name = "sums",
-                 .type = type_of<Complex<float>>,
-                 .shape = {"grid.z", "grid.y", "grid.x"}}},
+    .inputs = inputs(read_points, read_weights),
+    .outputs = outputs(),
     .cases = cases(),
     .generate = generate,
     .settle = settle,

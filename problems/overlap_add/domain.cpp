@@ -10,6 +10,8 @@
 namespace overlap_add {
 namespace {
 
+using ladder::type_of;
+
 ladder::Parameter positive(const char* name, std::int64_t value, const char* help) {
   return {.name = name, .value = value, .help = help, .minimum = 1};
 }
@@ -55,6 +57,25 @@ std::vector<ladder::Parameter> parameters() {
           positive("R", 992, "rows of z"),
           positive("hop", 8, "outputs from one sample to the next"),
           positive("z_step", 1, "rows of z from one sample to the next")};
+}
+
+std::vector<ladder::Input> inputs(const Reader& read_y, const Reader& read_z) {
+  return {{.name = "y",
+           .types = {type_of<Complex>},
+           .shape = {"A", "C", "E", "B"},
+           .fixed = true,
+           .read = read_y},
+          {.name = "z", .types = {type_of<Complex>}, .shape = {"A", "R", "B"}, .read = read_z}};
+}
+
+std::vector<ladder::Output> outputs() {
+  return {{.name = "x", .type = type_of<Complex>, .shape = {"C", "length"}}};
+}
+
+Sizes settle_sizes(ladder::Instance& instance) {
+  const Sizes sizes = Sizes::of(instance.parameters);
+  instance.parameters.set("length", sizes.length);
+  return sizes;
 }
 
 double largest_tap(const ladder::Instance& instance) {

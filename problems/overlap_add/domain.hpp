@@ -8,6 +8,15 @@ namespace overlap_add {
 
 std::vector<ladder::Parameter> parameters();
 
+using Reader = decltype(ladder::Input::read);
+
+/// The arrays. Readers are arguments, so that the library need not link them.
+std::vector<ladder::Input> inputs(const Reader& read_y = {}, const Reader& read_z = {});
+std::vector<ladder::Output> outputs();
+
+/// Sets the parameter `length`, which the output's shape names.
+Sizes settle_sizes(ladder::Instance& instance);
+
 /// An upper bound on the moduli of `y`, which must be finite.
 double largest_tap(const ladder::Instance& instance);
 

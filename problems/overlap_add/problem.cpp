@@ -1,4 +1,4 @@
-// The declaration of `overlap_add`: arrays, cases, check and work.
+// The declaration of `overlap_add`: cases, check and work.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -24,8 +24,7 @@ constexpr double kTolerance = 1e-5;
 constexpr double kOracleFrom = 1e8;
 
 void settle(Instance& instance) {
-  const Sizes sizes = Sizes::of(instance.parameters);
-  instance.parameters.set("length", sizes.length);
+  const Sizes sizes = settle_sizes(instance);
   const auto* z = reinterpret_cast<const float*>(instance.inputs.at("z").view<Complex>().data);
   require_valid_samples(sizes, z, largest_tap(instance));
 }
@@ -153,16 +152,8 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "complex multiply-accumulate with overlapping outputs: a bank of filters",
     .parameters = parameters(),
-    .inputs = {{.name = "y",
-                .types = {type_of<Complex>},
-                .shape = {"A", "C", "E", "B"},
-                .fixed = true,
-                .read = read_taps},
-               {.name = "z",
-                .types = {type_of<Complex>},
-                .shape = {"A", "R", "B"},
-                .read = read_samples}},
-    .outputs = {{.name = "x", .type = type_of<Complex>, .shape = {"C", "length"}}},
+    .inputs = inputs(read_taps, read_samples),
+    .outputs = outputs(),
     .cases = {{.name = "post", .parameters = shape(1, 4, 2, 493, 992, 8, 8), .quick = true},
               {.name = "long", .parameters = shape(1, 4, 2, 493, 1 << 20, 8)},
               {.name = "wide", .parameters = shape(1, 16, 16, 493, 1 << 16, 8)}},

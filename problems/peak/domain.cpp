@@ -8,6 +8,7 @@ namespace peak {
 namespace {
 
 using ladder::Instance;
+using ladder::type_of;
 
 /// Beyond this a float32 position cannot name every pixel.
 constexpr double kMaxSide = 1 << 24;
@@ -26,6 +27,15 @@ std::vector<ladder::Parameter> parameters() {
       ladder::generator_choice("maxima", "whether to generate `index`", {"searched", "given"}),
       ladder::generator_choice("values", "whether to mix in NaN, infinities, zeros and huge values",
                                {"plain", "extreme"})};
+}
+
+std::vector<ladder::Input> inputs() {
+  return {{.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}},
+          {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}};
+}
+
+std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& formats) {
+  return {{.name = "peaks", .type = type_of<float>, .shape = {"n", kColumns}, .formats = formats}};
 }
 
 std::int64_t plane_size(const Instance& instance) {

@@ -11,6 +11,10 @@ inline constexpr int kColumns = 4;
 
 std::vector<ladder::Parameter> parameters();
 
+/// The arrays. Formats are an argument, so that the library need not link them.
+std::vector<ladder::Input> inputs();
+std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& formats = {});
+
 std::int64_t plane_size(const ladder::Instance& instance);
 
 void require_valid_sizes(const ladder::Instance& instance);

@@ -1,4 +1,4 @@
-// The declaration of `peak`: arrays, cases, check and work.
+// The declaration of `peak`: cases, check and work.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -129,13 +129,8 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "sub-pixel maximum of many correlation planes",
     .parameters = parameters(),
-    .inputs =
-        {{.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}},
-         {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}},
-    .outputs = {{.name = "peaks",
-                 .type = type_of<float>,
-                 .shape = {"n", kColumns},
-                 .formats = {{".csv", write_csv}}}},
+    .inputs = inputs(),
+    .outputs = outputs({{".csv", write_csv}}),
     .cases = {{.name = "post", .parameters = shape(438, 32, 32), .quick = true},
               {.name = "given",
                .parameters = shape(438, 32, 32, {{"maxima", "given"}}),

@@ -14,6 +14,7 @@ namespace {
 
 using ladder::InputError;
 using ladder::Instance;
+using ladder::type_of;
 using std::numbers::pi;
 
 /// The source holds eighth powers of lengths, which must not overflow.
@@ -93,6 +94,22 @@ std::vector<ladder::Parameter> parameters() {
            .generator_only = true},
           {.name = "r0", .value = 7.0, .help = "a radius on the orbit", .generator_only = true},
           {.name = "dt", .value = 0.5, .help = "the time step", .generator_only = true}};
+}
+
+std::vector<ladder::Input> inputs(const Reader& read_orbit, const Reader& read_r,
+                                  const Reader& read_th) {
+  return {
+      {.name = "orbit",
+       .types = {type_of<double>},
+       .shape = {"steps", kOrbitColumns},
+       .read = read_orbit},
+      {.name = "r", .types = {type_of<double>}, .shape = {"grid"}, .fixed = true, .read = read_r},
+      {.name = "th", .types = {type_of<double>}, .shape = {"nth"}, .read = read_th},
+      {.name = "first", .types = {type_of<std::int64_t>}, .shape = {1}, .optional = true}};
+}
+
+std::vector<ladder::Output> outputs() {
+  return {{.name = "source", .type = type_of<Value>, .shape = {"steps", "nth", "nr"}}};
 }
 
 std::span<Particle<double>> orbit_of(const Instance& instance) {

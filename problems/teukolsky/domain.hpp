@@ -16,6 +16,13 @@ inline constexpr std::array<const char*, kOrbitColumns> kColumnNames = {
 
 std::vector<ladder::Parameter> parameters();
 
+using Reader = decltype(ladder::Input::read);
+
+/// The arrays. Readers are arguments, so that the library need not link them.
+std::vector<ladder::Input> inputs(const Reader& read_orbit = {}, const Reader& read_r = {},
+                                  const Reader& read_th = {});
+std::vector<ladder::Output> outputs();
+
 std::span<Particle<double>> orbit_of(const ladder::Instance& instance);
 
 void require_valid_constants(const ladder::Instance& instance);

@@ -1,4 +1,4 @@
-// The declaration of `teukolsky`: arrays, cases, check and work.
+// The declaration of `teukolsky`: cases, check and work.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -108,12 +108,8 @@ Parameters random_shape(ladder::Random& random) {
                {{"grid", nr + random.integer(0, 2)}, {"mm", random.integer(-8, 8)}});
 }
 
-ladder::Input axis(const std::string& name, const std::string& length, bool fixed) {
-  return {.name = name,
-          .types = {type_of<double>},
-          .shape = {length},
-          .fixed = fixed,
-          .read = [name](const auto& file, Parameters&) { return read_axis(file, name); }};
+Reader axis_reader(const char* name) {
+  return [name](const auto& file, Parameters&) { return read_axis(file, name); };
 }
 
 Parameters survey_shape(ladder::Random& random, double size) {
@@ -127,14 +123,8 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "source term of a particle orbiting a black hole, in double precision",
     .parameters = parameters(),
-    .inputs = {{.name = "orbit",
-                .types = {type_of<double>},
-                .shape = {"steps", kOrbitColumns},
-                .read = read_orbit},
-               axis("r", "grid", true),
-               axis("th", "nth", false),
-               {.name = "first", .types = {type_of<std::int64_t>}, .shape = {1}, .optional = true}},
-    .outputs = {{.name = "source", .type = type_of<Value>, .shape = {"steps", "nth", "nr"}}},
+    .inputs = inputs(read_orbit, axis_reader("r"), axis_reader("th")),
+    .outputs = outputs(),
     .cases = {{.name = "post",
                .parameters = shape(1, 1, 240, {{"grid", 2048}}),
                .quick = true,

@@ -1,4 +1,4 @@
-#include "port.hpp"
+#include "run_array.hpp"
 
 #include <fmt/format.h>
 
@@ -16,51 +16,39 @@ std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::ui
 
 }  // namespace
 
-void point(void* field, const void* to) { std::memcpy(field, &to, sizeof to); }
+void set_pointer(void* field, const void* to) { std::memcpy(field, &to, sizeof to); }
 
-Port::Port(ArraySpec spec, bool is_output, void* field)
+RunArray::RunArray(ArraySpec spec, bool is_output, void* field)
     : spec_(std::move(spec)),
       is_output_(is_output),
       field_(field),
       bytes_(spec_.planned ? element_count(spec_.shape) * spec_.type.bytes : 0) {}
 
-void Port::accept(const void* given, const Locator& locate, const Device* device,
-                  bool takes_device) {
+void RunArray::accept(const void* given, const Locator& locate, const Device* device,
+                      bool takes_device) {
   if (given != nullptr && !spec_.planned) {
     throw InputError(
         fmt::format("'{0}' must be NULL, as the plan was made without has_{0}", spec_.name));
   }
   if (bytes_ > 0 && !spec_.if_null) require_pointer(given, spec_.name);
   given_ = bytes_ > 0 ? static_cast<std::byte*>(const_cast<void*>(given)) : nullptr;
-  on_host_ = trusted_ = false;
+  on_host_ = false;
   buffered_ = bytes_ > 0;
   if (given_ == nullptr) return;
 
-  trusted_ = std::ranges::find(known_, given) != known_.end();
-  const Location location =
-      trusted_ ? Location{Location::device, device->ordinal()} : locate(given);
+  const Location location = locate(given);
   kind_ = location.kind;
   if (kind_ == Location::device && !takes_device) {
     throw InputError(
         fmt::format("'{}' is in device memory, which needs a plan for LADDER_DEVICE", spec_.name));
   }
   const bool on_card = kind_ == Location::device && location.ordinal == device->ordinal();
-  if (on_card && !trusted_) {
-    std::shift_right(known_.begin(), known_.end(), 1);
-    known_.front() = given;
-  }
   on_host_ = !takes_device || kind_ == Location::pageable || kind_ == Location::pinned;
   const bool in_reach = device == nullptr || on_card || (kind_ == Location::managed && !on_host_);
   buffered_ = !in_reach || address_of(given) % spec_.alignment != 0;
 }
 
-bool Port::trusted_wrongly(const Locator& locate) {
-  if (!trusted_ || locate(given_).kind == Location::device) return false;
-  known_ = {};
-  return true;
-}
-
-void Port::keep_clear_of(const Port& other) {
+void RunArray::avoid_overlap(const RunArray& other) {
   if (!is_output_ || &other == this || given_ == nullptr || other.given_ == nullptr) return;
   const std::uintptr_t mine = address_of(given_), theirs = address_of(other.given_);
   if (mine >= theirs + other.bytes_ || theirs >= mine + bytes_) return;
@@ -70,14 +58,14 @@ void Port::keep_clear_of(const Port& other) {
   buffered_ = true;
 }
 
-void Port::allocate(const Device* device) {
+void RunArray::allocate(const Device* device) {
   if (buffer_ || bytes_ == 0) return;
   buffer_ = device != nullptr ? device->allocate(bytes_) : host_memory().allocate(bytes_);
 }
 
-void Port::before_launch(const Device* device, Stream stream) {
+void RunArray::before_launch(const Device* device, Stream stream) {
   if (buffered_) allocate(device);
-  point(field_, buffered_ ? buffer_.get() : given_);
+  set_pointer(field_, buffered_ ? buffer_.get() : given_);
   if (!buffered_ || is_output_) return;
   if (given_ != nullptr) {
     filled_ = false;
@@ -94,11 +82,11 @@ void Port::before_launch(const Device* device, Stream stream) {
   }
 }
 
-void Port::after_launch(const Device* device, Stream stream) const {
+void RunArray::after_launch(const Device* device, Stream stream) const {
   if (copies_back()) copy(device, given_, buffer_.get(), stream);
 }
 
-void Port::copy(const Device* device, void* to, const void* from, Stream stream) const {
+void RunArray::copy(const Device* device, void* to, const void* from, Stream stream) const {
   if (device == nullptr) return host_memory().copy(to, from, bytes_);
   if (kind_ != Location::pageable) return device->enqueue_copy(to, from, bytes_, stream);
   if (is_output_) return device->download(to, from, bytes_, stream);

@@ -1,7 +1,6 @@
 // One array of a run, on its way from the caller to the launcher or back.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -12,27 +11,25 @@ namespace ladder::library {
 
 /// What a plan knows of an array that each run brings.
 struct ArraySpec {
-  /// As the C function names it.
+  /// In the problem's declaration, and in the C function.
+  const char* declared_name;
   const char* name;
   Type type;
   Shape shape;
-  /// What the launchers need. The default allows for 16-byte loads and tensor maps.
-  std::size_t alignment = 16;
+  std::size_t alignment;
   /// False for an optional input that the plan was made without.
   bool planned = true;
   /// If set, it may be NULL. An input then holds this everywhere, and an output is dropped.
   std::optional<float> if_null = {};
-  /// As the problem names it, if that differs.
-  const char* slot = name;
 };
 
 /// A launcher uses the caller's array in place if it can. Otherwise the array goes through a
 /// buffer, which is allocated when first needed and then kept. `device` is null for a plan on the
 /// CPU.
-class Port {
+class RunArray {
  public:
   /// `field` is the address of the pointer to this array in the launcher's arguments.
-  Port(ArraySpec spec, bool is_output, void* field);
+  RunArray(ArraySpec spec, bool is_output, void* field);
 
   const ArraySpec& spec() const { return spec_; }
   bool is_output() const { return is_output_; }
@@ -41,7 +38,7 @@ class Port {
   /// Starts a run. Throws InputError for a pointer that the plan cannot take.
   void accept(const void* given, const Locator& locate, const Device* device, bool takes_device);
   /// An output that overlaps another array is written to the buffer first.
-  void keep_clear_of(const Port& other);
+  void avoid_overlap(const RunArray& other);
 
   /// The caller's array exists and the CPU can read it.
   bool on_host() const { return on_host_; }
@@ -55,11 +52,6 @@ class Port {
   void before_launch(const Device* device, Stream stream);
   void after_launch(const Device* device, Stream stream) const;
 
-  /// Asking the driver about each pointer would delay a launch by a microsecond in all, so accept()
-  /// trusts addresses that were on the card before. This asks while the kernels run, and is true if
-  /// the caller has since freed the address and been given it again as pinned host memory.
-  bool trusted_wrongly(const Locator& locate);
-
  private:
   void copy(const Device* device, void* to, const void* from, Stream stream) const;
   bool needs_filling() const { return !is_output_ && given_ == nullptr && !filled_; }
@@ -71,18 +63,15 @@ class Port {
   std::shared_ptr<std::byte> buffer_;
   /// The buffer holds `if_null`.
   bool filled_ = false;
-  /// The last few addresses that were on the plan's card, newest first.
-  std::array<const void*, 4> known_{};
 
   // Of the current run.
   std::byte* given_ = nullptr;
   Location::Kind kind_ = Location::pageable;
-  bool trusted_ = false;
   bool on_host_ = false;
   bool buffered_ = false;
 };
 
 /// Sets a pointer of any type, given its address.
-void point(void* field, const void* to);
+void set_pointer(void* field, const void* to);
 
 }  // namespace ladder::library
