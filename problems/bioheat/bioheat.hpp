@@ -12,7 +12,7 @@ using ladder::Stream;
 inline constexpr int kMaxTissues = 256;
 /// Positions within a plane are ints, with room for a tile to hang over the edge.
 inline constexpr std::int64_t kMaxPlaneSize = 1 << 28;
-/// Even a tiny body takes minutes for this many steps, so more is taken for a typing error.
+/// More is taken for a typing error, whose run would never end.
 inline constexpr std::int64_t kMaxSteps = 1'000'000'000;
 
 /// Voxels along x that share one 16-byte load.

@@ -76,12 +76,14 @@ TEST_F(BioheatLayouts, EveryOrderOfTheAxesGivesTheSameTemperatures) {
 
     for (const AxisOrder& order : kAxisOrders) {
       SCOPED_TRACE(testing::PrintToString(order));
-      std::vector<Launcher> launchers = {kernel_loop(shapes, setup_, order)};
+      const FusedOptions options{.trim = without_fixed_ends,
+                                 .orientation = turned(shapes.grid, order)};
+      std::vector<Launcher> launchers = {kernel_loop(shapes, setup_, options.orientation)};
       if (has_fused_steps(setup_.card)) {
-        launchers.push_back(fused_steps(shapes, setup_, {.order = order}));
+        launchers.push_back(fused_steps(shapes, setup_, options));
       }
       if (has_tile_copies(setup_.card)) {
-        launchers.push_back(tile_copies(shapes, setup_, {.order = order}));
+        launchers.push_back(tile_copies(shapes, setup_, options));
       }
       for (const Launcher& launcher : launchers) {
         const DeviceBuffer<float> input(start), output(std::vector<float>(expected.size(), NAN));
@@ -109,10 +111,11 @@ TEST_F(BioheatLayouts, TheLastVoxelsOfOverTwoToThe31AreRight) {
   const DeviceBuffer<float> input(size), output(size + 1);
   ladder::check(cudaMemset(input.data(), 0, input.bytes()));
   ladder::check(cudaMemcpy(input.data() + size - 1, &kHot, sizeof kHot, cudaMemcpyHostToDevice));
-  for (const bool turned : {false, true}) {
+  for (const bool transposed : {false, true}) {
     ladder::check(cudaMemset(output.data(), 0xff, output.bytes()));
-    const Launcher launcher =
-        turned ? kernel_loop(shapes, setup_, {2, 0, 1}) : best(shapes, setup_);
+    const Launcher launcher = transposed
+                                  ? kernel_loop(shapes, setup_, turned(shapes.grid, {2, 0, 1}))
+                                  : best(shapes, setup_);
     launch(launcher, shapes, input.data(), output.data());
     expect_close(download(output.data() + size - kSide, kSide + 1),
                  &expected[start.size() - kSide]);

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "problems/bioheat/tissues.hpp"
-
 namespace bioheat::fused {
 namespace {
 
@@ -43,22 +41,6 @@ TEST(FusedPieces, OwnEveryVoxelOnceAndHaveTheirHalos) {
       EXPECT_TRUE(has_halo(piece.y, piece.corner_y, tile.height, grid.ny, tile.depth));
     }
   }
-}
-
-TEST(FusedPieces, AreCutBackToTheVoxelsThatCanChange) {
-  const Grid grid{70, 40, 20, 70};
-  const ladder::Array table = table_of({{1, 1, 1, 0, true}, {1, 1, 1, 0, false}});
-  std::vector<std::uint8_t> labels(grid.size());
-  const Args shapes{.grid = grid, .labels = labels.data(), .tissues = table.view<const double>()};
-  const std::vector<Piece> columns = columns_of(grid.padded(), {64, 32, 3});
-  EXPECT_TRUE(without_fixed_ends(columns, shapes, Layout::padded(grid)).empty());
-
-  labels[grid.at(69, 39, 4)] = labels[grid.at(60, 29, 11)] = 1;
-  const std::vector<Piece> left = without_fixed_ends(columns, shapes, Layout::padded(grid));
-  ASSERT_EQ(left.size(), 1U);
-  EXPECT_TRUE(left[0].x.contains(69) && left[0].y.contains(39));
-  EXPECT_EQ(left[0].z.begin, 4);
-  EXPECT_EQ(left[0].z.end, 12);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ def test_every_variant_passes_on_awkward_shapes(ladder):
 
 
 @pytest.mark.parametrize("grid", ["8,5,3", "19,3,2"])
-def test_a_run_of_several_stretches_passes(ladder, grid):
+def test_a_run_of_several_batches_passes(ladder, grid):
     case = small_with(f"grid={grid}", "body=noise", "steps=4811", "dt=0.001")
     assert "cpu_threads" in ladder("check", "bioheat", *case).stdout
 

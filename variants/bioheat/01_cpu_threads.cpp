@@ -85,7 +85,9 @@ float step_rows(const CpuStep& step, const Medium& medium) {
 const AddVariant variant({.name = "cpu_threads",
                           .parent = "cpu_serial",
                           .change = "all cores, vector instructions",
-                          .place = ladder::Place::cpu},
+                          .place = ladder::Place::cpu,
+                          .sources = {"parts/cpu_run.cpp", "parts/model.cpp", "parts/model.hpp",
+                                      "parts/rebasing.hpp"}},
                          cpu_threads);
 
 }  // namespace

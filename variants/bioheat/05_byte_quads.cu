@@ -2,6 +2,7 @@
 // are bytes and a thread takes four voxels, so that one load brings four neighbours.
 // Watch: DRAM bytes and instructions.
 #include "variants/bioheat/parts/quads.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 
 namespace bioheat {
 namespace {
@@ -22,7 +23,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "byte_quads",
                           .parent = "direct_tables",
                           .change = "byte labels, four voxels a load",
-                          .techniques = {"coalesced"}},
+                          .techniques = {"coalesced"},
+                          .sources = with_device_run({"parts/quads.cuh"})},
                          prepare);
 
 }  // namespace

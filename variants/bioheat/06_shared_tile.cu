@@ -1,6 +1,7 @@
 // byte_quads asks L1 for every quad five times within a plane. Here a block stages its tile in
 // shared memory once, at the price of a barrier. Watch: the barrier's stalls against L1's.
 #include "variants/bioheat/parts/quads.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 
 namespace bioheat {
 namespace {
@@ -38,7 +39,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "shared_tile",
                           .parent = "byte_quads",
                           .change = "each plane's tile in shared memory",
-                          .techniques = {"on_chip"}},
+                          .techniques = {"on_chip"},
+                          .sources = with_device_run({"parts/quads.cuh"})},
                          prepare);
 
 }  // namespace

@@ -1,12 +1,15 @@
 // register_tile has a second kernel read every new temperature again, to find the highest. Here the
 // step reduces the values while it has them in registers. Watch: DRAM bytes and launches.
 #include "variants/bioheat/parts/columns.cuh"
+#include "variants/bioheat/parts/hottest.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 
 namespace bioheat {
 namespace {
 
 __global__ void step_and_reduce(Step step, Body body, Tiling tiling) {
-  step.report(advance_column(step, body, tiling, blockIdx.x));
+  const float hottest = advance_column(step, body, tiling, blockIdx.x);
+  report_hottest(step, hottest);
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
@@ -20,7 +23,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "fused_hottest",
                           .parent = "register_tile",
                           .change = "the step reduces its own maximum",
-                          .techniques = {"reduction", "host_loop"}},
+                          .techniques = {"reduction", "host_loop"},
+                          .sources = with_device_run({"parts/columns.cuh", "parts/quads.cuh"})},
                          prepare);
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "ladder/graph.cuh"
 #include "variants/bioheat/parts/columns.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 
 namespace bioheat {
 namespace {
@@ -26,7 +27,9 @@ const AddVariant variant({.name = "graph",
                           .parent = "fused_hottest",
                           .change = "the steps replayed as a graph",
                           .techniques = {"host_loop"},
-                          .contender = true},
+                          .contender = true,
+                          .sources = with_device_run({"08_fused_hottest.cu", "parts/columns.cuh",
+                                                      "parts/quads.cuh"})},
                          prepare);
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <cooperative_groups.h>
 
 #include "variants/bioheat/parts/columns.cuh"
+#include "variants/bioheat/parts/hottest.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 #include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
@@ -17,31 +19,34 @@ __global__ void loop_over_steps(Step step, int count, Body body, Tiling tiling) 
     }
     cooperative_groups::this_grid().sync();
   }
-  step.report(hottest);
+  report_hottest(step, hottest);
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  return kernel_loop(shapes, setup, kAsGiven);
+  return kernel_loop(shapes, setup, {});
 }
 
 const AddVariant variant({.name = "kernel_loop",
                           .parent = "graph",
                           .change = "the steps looped in one kernel, with a grid barrier",
                           .techniques = {"kernel_loop"},
-                          .contender = true},
+                          .contender = true,
+                          .sources = with_device_run({"parts/columns.cuh", "parts/quads.cuh"})},
                          prepare);
 
 }  // namespace
 
-Launcher kernel_loop(const Args& shapes, const ladder::Setup& setup, const AxisOrder& order) {
+Launcher kernel_loop(const Args& shapes, const ladder::Setup& setup,
+                     const Orientation& orientation) {
+  const AxisOrder& order = orientation.order;
   const Tiling tiling = column_tiling(Layout::padded(shapes.grid, order).grid, setup.card);
   const unsigned blocks =
       std::min(tiling.count, resident_blocks(loop_over_steps, kQuadBlock, setup.card));
-  return [=, run = DeviceRun::padded(shapes, setup, order), body = DeviceBody(shapes, order)](
+  return [=, run = DeviceRun::padded(shapes, setup, orientation), body = DeviceBody(shapes, order)](
              const Args& args, Stream stream) {
     run.run(args, stream, [&](const Step& first, int count, Stream) {
-      launch_together(loop_over_steps, blocks, kQuadBlock, 0, stream, first, count, body.get(),
-                      tiling);
+      launch_cooperative(loop_over_steps, blocks, kQuadBlock, 0, stream, first, count, body.get(),
+                         tiling);
     });
   };
 }

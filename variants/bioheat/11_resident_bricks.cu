@@ -1,8 +1,11 @@
 // kernel_loop reloads a small body at every step, and every block waits for all the others. Here a
-// block keeps a brick and its coefficients in registers for the whole run. It trades only its
-// faces, and works on the inside while they travel. Watch: instructions and stalls, on `small`.
+// block keeps a brick and its coefficients in registers for the whole run. It exchanges halos with
+// its six neighbours only, and updates its interior while they travel. Watch: instructions and
+// stalls, on `small`.
 #include "variants/bioheat/parts/device_run.cuh"
-#include "variants/bioheat/parts/letters.cuh"
+#include "variants/bioheat/parts/halo_exchange.cuh"
+#include "variants/bioheat/parts/hottest.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 #include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
@@ -14,62 +17,63 @@ constexpr int kSide = 16, kStack = kQuad, kHeight = 2 * kStack;
 constexpr dim3 kBlock(kSide, 2, kSide);
 constexpr int kThreads = 2 * kSide * kSide;
 
-/// A brick's mailbox has the faces -x, +x, -y, +y, -z, +z, each in two slots.
-constexpr int kWall = kSide * kHeight, kFloor = kSide * kSide;
-constexpr int kSlot = 4 * kWall + 2 * kFloor, kMailbox = 2 * kSlot;
+/// A brick's exchange buffer has the faces -x, +x, -y, +y, -z, +z, each in two slots.
+constexpr int kSideFace = kSide * kHeight, kTopFace = kSide * kSide;
+constexpr int kSlot = 4 * kSideFace + 2 * kTopFace, kBrickWords = 2 * kSlot;
 
 /// Hides how a value was made. The compiler would otherwise work it out anew at every step, to save
 /// a register that this kernel has to spare.
-__device__ int pinned(int value) {
+__device__ int kept_in_register(int value) {
   asm volatile("" : "+r"(value));
   return value;
 }
-__device__ unsigned* pinned(unsigned* address) {
+__device__ unsigned* kept_in_register(unsigned* address) {
   asm volatile("" : "+l"(address));
   return address;
 }
 
 /// The face that a thread's stack has on the brick's surface along one axis, if it has one.
 template <int kValues>
-struct Border {
+struct HaloFace {
   unsigned* mine = nullptr;
   const unsigned* theirs = nullptr;
   bool open = false;
   /// The share of a difference across the face that a step takes up.
-  float pull[kValues] = {};
-  Letter<kValues> received = {};
+  float coupling[kValues] = {};
+  HaloMessage<kValues> incoming = {};
 
   __device__ void send(const float* rises, int step) const {
-    const auto letter = Letter<kValues>::stamped(rises, step);
-    if (open) letter.post(mine + step % 2 * kSlot);
+    const auto message = HaloMessage<kValues>::pack(rises, step);
+    if (open) message.send(mine + step % 2 * kSlot);
   }
-  __device__ void fetch(int step) {
-    if (open) received.fetch(theirs + step % 2 * kSlot);
+  __device__ void receive(int step) {
+    if (open) incoming.receive(theirs + step % 2 * kSlot);
   }
-  /// 1 while the letter of `step` has yet to come.
-  __device__ unsigned awaits(int step) const { return received.stale(step) & open; }
-  __device__ float change(int i, float rise) const { return pull[i] * (received[i] - rise); }
+  /// 1 while the message of `step` has yet to come.
+  __device__ unsigned awaits(int step) const { return incoming.stale(step) & open; }
+  __device__ float change(int i, float rise) const { return coupling[i] * (incoming[i] - rise); }
 };
 
 /// `side` is -1 or 1, or 0 inside the brick. `place` is the thread's offset within the face.
 template <int kAxis, int kValues>
-__device__ Border<kValues> border_of(int side, int place, int3 at, const Coefficients* around,
-                                     const Grid& grid, const Body& body, const Tiling& bricks,
-                                     unsigned* mail) {
-  constexpr int kFace = kAxis == 2 ? kFloor : kWall;
+__device__ HaloFace<kValues> halo_face(int side, int place, int3 at, const Coefficients* around,
+                                       const Grid& grid, const Body& body, const Tiling& bricks,
+                                       unsigned* exchange) {
+  constexpr int kFace = kAxis == 2 ? kTopFace : kSideFace;
   const int stride = kAxis == 0 ? 1 : kAxis == 1 ? bricks.along_x : bricks.along_x * bricks.along_y;
-  Border<kValues> border;
-  border.open = side != 0 && grid.contains(at.x + (kAxis == 0) * side, at.y + (kAxis == 1) * side,
-                                           at.z + (kAxis == 2) * side);
-  border.mine =
-      pinned(mail + blockIdx.x * kMailbox + kAxis * 2 * kWall + (side > 0) * kFace + place);
-  border.theirs = pinned(border.mine + side * (stride * kMailbox - kFace));
+  HaloFace<kValues> face;
+  face.open = side != 0 && grid.contains(at.x + (kAxis == 0) * side, at.y + (kAxis == 1) * side,
+                                         at.z + (kAxis == 2) * side);
+  face.mine = kept_in_register(exchange + blockIdx.x * kBrickWords + kAxis * 2 * kSideFace +
+                               (side > 0) * kFace + place);
+  face.theirs = kept_in_register(face.mine + side * (stride * kBrickWords - kFace));
   for (int i = 0; i < kValues; ++i) {
-    const float face = side < 0 ? around[i].before[kAxis] : around[i].after[kAxis];
-    if (border.open)
-      border.pull[i] = around[i].response.gain * body.tables.weights.of[kAxis] * face;
+    const float conductivity = side < 0 ? around[i].before[kAxis] : around[i].after[kAxis];
+    if (face.open) {
+      face.coupling[i] = around[i].response.gain * body.tables.weights.of[kAxis] * conductivity;
+    }
   }
-  return border;
+  return face;
 }
 
 __device__ int side_of(int position) { return position == 0 ? -1 : position == kSide - 1; }
@@ -84,7 +88,7 @@ __device__ Coefficients insulated(const Body& body, const Grid& grid, int x, int
 }
 
 __global__ void __launch_bounds__(kThreads, 1)
-    step_in_place(StepsInPlace steps, Body body, Tiling bricks, unsigned* mail) {
+    step_in_place(StepsInPlace steps, Body body, Tiling bricks, unsigned* exchange) {
   __shared__ Quad<float> stacks[2][kThreads];
   const Grid& grid = steps.step.grid;
   const int x = threadIdx.x, upper = threadIdx.y, y = threadIdx.z;
@@ -105,25 +109,25 @@ __global__ void __launch_bounds__(kThreads, 1)
   hottest = rise;
 
   const Coefficients outermost = upper ? around[kStack - 1] : around[0];
-  auto x_wall = border_of<0, kStack>(side_of(x), (2 * y + upper) * kStack, at, around, grid, body,
-                                     bricks, mail);
-  auto y_wall = border_of<1, kStack>(side_of(y), (upper * kSide + x) * kStack, at, around, grid,
-                                     body, bricks, mail);
-  auto z_wall = border_of<2, 1>(upper ? 1 : -1, y * kSide + x,
+  auto x_face = halo_face<0, kStack>(side_of(x), (2 * y + upper) * kStack, at, around, grid, body,
+                                     bricks, exchange);
+  auto y_face = halo_face<1, kStack>(side_of(y), (upper * kSide + x) * kStack, at, around, grid,
+                                     body, bricks, exchange);
+  auto z_face = halo_face<2, 1>(upper ? 1 : -1, y * kSide + x,
                                 make_int3(at.x, at.y, at.z + upper * (kStack - 1)), &outermost,
-                                grid, body, bricks, mail);
+                                grid, body, bricks, exchange);
 
   // Within the brick, a voxel on the surface is its own neighbour.
   const int me = x + kSide * (upper + 2 * y);
-  const int west = pinned(me - (x > 0)), east = pinned(me + (x < kSide - 1));
-  const int south = pinned(me - (y > 0) * 2 * kSide);
-  const int north = pinned(me + (y < kSide - 1) * 2 * kSide);
+  const int west = kept_in_register(me - (x > 0)), east = kept_in_register(me + (x < kSide - 1));
+  const int south = kept_in_register(me - (y > 0) * 2 * kSide);
+  const int north = kept_in_register(me + (y < kSide - 1) * 2 * kSide);
 
   const auto take_step = [&](int phase) {
     const float outer = upper ? rise[kStack - 1] : rise[0];
-    x_wall.send(rise.values, phase);
-    y_wall.send(rise.values, phase);
-    z_wall.send(&outer, phase);
+    x_face.send(rise.values, phase);
+    y_face.send(rise.values, phase);
+    z_face.send(&outer, phase);
 
     Quad<float>* const shared = stacks[phase % 2];
     shared[me] = rise;
@@ -140,22 +144,22 @@ __global__ void __launch_bounds__(kThreads, 1)
     }
 
     do {
-      x_wall.fetch(phase);
-      y_wall.fetch(phase);
-      z_wall.fetch(phase);
-    } while (x_wall.awaits(phase) | y_wall.awaits(phase) | z_wall.awaits(phase));
-    const float along_z = z_wall.change(0, outer);
+      x_face.receive(phase);
+      y_face.receive(phase);
+      z_face.receive(phase);
+    } while (x_face.awaits(phase) | y_face.awaits(phase) | z_face.awaits(phase));
+    const float along_z = z_face.change(0, outer);
     next[0] += upper ? 0 : along_z;
     next[kStack - 1] += upper ? along_z : 0;
     for (int i = 0; i < kStack; ++i) {
-      rise[i] = next[i] + x_wall.change(i, rise[i]) + y_wall.change(i, rise[i]);
+      rise[i] = next[i] + x_face.change(i, rise[i]) + y_face.change(i, rise[i]);
       hottest[i] = fmaxf(hottest[i], rise[i]);
     }
   };
-  // Unrolled so that slots and stamps are constants.
-  for (int left = steps.count; left > 0; left -= kStampPeriod) {
+  // Unrolled so that slots and sequence bits are constants.
+  for (int left = steps.count; left > 0; left -= kSequencePeriod) {
 #pragma unroll
-    for (int phase = 0; phase < kStampPeriod; ++phase) {
+    for (int phase = 0; phase < kSequencePeriod; ++phase) {
       if (phase < left) take_step(phase);
     }
   }
@@ -168,16 +172,17 @@ __global__ void __launch_bounds__(kThreads, 1)
     steps.store(voxel, rise[i]);
     peak = fmaxf(peak, hottest[i] + steps.step.base_at(voxel));
   }
-  steps.step.report(peak);
+  report_hottest(steps.step, peak);
 }
 
 Tiling bricks_of(const Grid& grid) { return {grid, {kSide, kSide, kHeight}}; }
 
 const AddVariant variant({.name = "resident_bricks",
                           .parent = "kernel_loop",
-                          .change = "the body stays in registers; blocks trade faces",
+                          .change = "the body stays in registers; blocks exchange halos",
                           .techniques = {"kernel_loop", "on_chip"},
-                          .contender = true},
+                          .contender = true,
+                          .sources = with_device_run({"parts/halo_exchange.cuh"})},
                          resident_bricks);
 
 }  // namespace
@@ -192,13 +197,13 @@ Launcher resident_bricks(const Args& shapes, const ladder::Setup& setup) {
   }
   const Tiling bricks = bricks_of(shapes.grid);
   return [bricks, run = DeviceRun::packed(shapes, setup), body = DeviceBody(shapes),
-          mail = ladder::DeviceBuffer<unsigned>(bricks.count * kMailbox)](const Args& args,
-                                                                          Stream stream) {
+          exchange = ladder::DeviceBuffer<unsigned>(bricks.count * kBrickWords)](const Args& args,
+                                                                                 Stream stream) {
     run.run_in_place(args, stream, [&](const StepsInPlace& steps) {
       if (!is_long(args)) clear_hottest(steps.step, stream);
-      ladder::check(cudaMemsetAsync(mail.data(), 0, mail.bytes(), stream));
-      launch_together(step_in_place, bricks.count, kBlock, 0, stream, steps, body.get(), bricks,
-                      mail.data());
+      ladder::check(cudaMemsetAsync(exchange.data(), 0, exchange.bytes(), stream));
+      launch_cooperative(step_in_place, bricks.count, kBlock, 0, stream, steps, body.get(), bricks,
+                         exchange.data());
     });
   };
 }

@@ -1,8 +1,92 @@
 // A step moves 13 bytes a voxel however it is written, so the variants so far share one roofline.
-// Here a tile takes several steps on one trip through the chip, recomputing a halo, and a face's
-// conductance comes from two resistances in place of a table of pairs. Watch: DRAM bytes.
+// Temporal blocking gets past it: a tile takes several steps on one trip through the chip, and
+// recomputes its halo. A face's conductance comes from two resistances in place of a table of
+// pairs. Watch: DRAM bytes.
 #include "variants/bioheat/parts/fused/launcher.cuh"
-#include "variants/bioheat/parts/fused/thread_copies.cuh"
+#include "variants/bioheat/parts/sources.hpp"
+
+namespace bioheat::fused {
+
+/// Each thread copies its own patch of the planes ahead with cp.async, so that no register waits
+/// for them. parts/fused/kernel.cuh calls these members, and parts/fused/wavefront.cuh takes the
+/// steps.
+class ThreadCopies {
+ public:
+  static constexpr int kCapability = 80;
+  static constexpr int kCodePadding = kQuad;
+
+  struct Shared {};
+  using Sources = Volumes;
+
+  static Sources describe(const Volumes& volumes, const Grid&) { return volumes; }
+
+  __device__ ThreadCopies(Shared&, Stage* stages, const Sources& sources, const Pass& pass,
+                          const Piece& piece, int end)
+      : stages_(stages),
+        sources_(sources),
+        grid_(pass.step.grid),
+        has_extra_(pass.has_extra()),
+        end_(min(end, grid_.nz)) {
+    const auto [x, y] = patch_corner(piece);
+    for (int row = 0; row < kRows; ++row) {
+      inside_[row] = x < grid_.pitch && y + row < grid_.ny;
+      offsets_[row] = inside_[row] ? grid_.pitch * (y + row) + x : 0;
+    }
+  }
+
+  __device__ void request(int stage, int z) const {
+    const std::int64_t plane = grid_.at(0, 0, min(z, end_ - 1));
+    for (int row = 0; row < kRows; ++row) {
+      const bool real = inside_[row] && z < end_;
+      const int to = Stage::mine(row);
+      copy(&stages_[stage].rise[to], sources_.rise + plane + offsets_[row], real);
+      copy(&stages_[stage].heat[to], sources_.heat + plane + offsets_[row], real);
+      copy(&stages_[stage].codes[to], sources_.codes + plane + offsets_[row], real);
+      if (has_extra_) copy(&stages_[stage].extra[to], sources_.extra + plane + offsets_[row], real);
+    }
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;");
+#endif
+  }
+
+  __device__ void await(int) const { await_all_but<kStages - 1>(); }
+  __device__ void finish() const { await_all_but<0>(); }
+
+ private:
+  /// Writes zeros unless `real`. The toolkit's wrappers would branch on that.
+  template <class T>
+  __device__ static void copy(T* to, const void* from, bool real) {
+#if __CUDA_ARCH__ >= 800
+    const unsigned bytes = real ? sizeof(T) : 0;
+    if constexpr (sizeof(T) == 16) {
+      asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(shared_address(to)),
+                   "l"(from), "r"(bytes)
+                   : "memory");
+    } else {
+      asm volatile("cp.async.ca.shared.global [%0], [%1], 8, %2;" ::"r"(shared_address(to)),
+                   "l"(from), "r"(bytes)
+                   : "memory");
+    }
+#endif
+  }
+
+  template <int kPending>
+  __device__ static void await_all_but() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group %0;" ::"n"(kPending) : "memory");
+#endif
+  }
+
+  Stage* stages_;
+  const Sources& sources_;
+  Grid grid_;
+  bool has_extra_;
+  int end_;
+  bool inside_[kRows];
+  unsigned offsets_[kRows];
+};
+
+}  // namespace bioheat::fused
 
 namespace bioheat {
 namespace {
@@ -11,7 +95,7 @@ using Passes = fused::Passes<fused::ThreadCopies>;
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   const auto depth = static_cast<int>(setup.knobs.integer("depth"));
-  return fused_steps(shapes, setup, {.depth = depth, .skip_fixed = false});
+  return fused_steps(shapes, setup, {.depth = depth});
 }
 
 const AddVariant variant({.name = "fused_steps",
@@ -22,7 +106,8 @@ const AddVariant variant({.name = "fused_steps",
                                      .value = fused::kMostDepth,
                                      .help = "steps a pass",
                                      .minimum = 1,
-                                     .maximum = fused::kMostDepth}}},
+                                     .maximum = fused::kMostDepth}},
+                          .sources = with_fused_passes({})},
                          prepare);
 
 }  // namespace

@@ -1,21 +1,111 @@
 // resident_bricks has one shape of brick, so a thin or odd body leaves most of each brick empty and
 // soon runs out of multiprocessors. Here the bricks are cut to fit the body, hold up to four times
-// as much, and keep their neighbours' faces in a rim in shared memory. A tiny body is one brick,
-// which waits for nobody. Watch: `ladder survey`, since `small` suits the parent exactly.
+// as much, and keep their halo of ghost cells in shared memory. A tiny body is one brick, which
+// waits for nobody. Watch: `ladder survey`, since `small` suits the parent exactly.
 #include <cooperative_groups.h>
 
 #include <cfloat>
 
 #include "ladder/kernel_tools.cuh"
-#include "variants/bioheat/parts/brick.cuh"
 #include "variants/bioheat/parts/device_run.cuh"
-#include "variants/bioheat/parts/letters.cuh"
+#include "variants/bioheat/parts/halo_exchange.cuh"
+#include "variants/bioheat/parts/hottest.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 #include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {
 
 using Stack = Quad<float>;
+
+/// Where the caller has the voxels of a stack, of which `count` are in the body.
+struct StackVoxels {
+  /// Past the body it is some other voxel. A branch would make each load wait for the last.
+  __device__ std::int64_t operator[](int e) const { return first + (e < count ? e * stride : 0); }
+
+  std::int64_t first;
+  /// At most kMaxPlaneSize, so three of them fit an int.
+  int stride;
+  int count;
+};
+
+/// This block's brick. A place in it counts stacks, and is -1 or a whole side in the halo.
+class Brick {
+ public:
+  __device__ Brick(const BrickShape& shape, const Layout& layout) : shape_(shape), layout_(layout) {
+    const int3 brick = unravel(blockIdx.x, shape.counts);
+    corner_ = {brick.x * shape.sides[0], brick.y * shape.sides[1], brick.z * shape.sides[2]};
+  }
+
+  __device__ int3 place(int stack) const { return unravel(stack, shape_.sides); }
+
+  __device__ int slot(int3 place) const {
+    return place.x + 1 + shape_.row() * (place.y + 1) + shape_.sheet() * (place.z + 1);
+  }
+
+  /// A brick's exchange buffer has a copy of its slots for even steps and one for odd.
+  __device__ int exchange_start(int bricks_on = 0) const {
+    return (blockIdx.x + bricks_on) * 2 * shape_.slots();
+  }
+
+  __device__ bool faces_another(int3 place) const {
+    const auto along = [&](int axis, int at) {
+      return shape_.counts[axis] > 1 && (at == 0 || at == shape_.sides[axis] - 1);
+    };
+    return along(0, place.x) || along(1, place.y) || along(2, place.z);
+  }
+
+  __device__ StackVoxels voxels(int3 place) const {
+    const auto [x, y, z] = first_voxel(place);
+    const bool inside = layout_.grid.contains(x, y, z);
+    return {inside ? layout_.given(x, y, z) : 0, layout_.strides[2],
+            inside ? min(layout_.grid.nz - z, kQuad) : 0};
+  }
+
+  struct HaloStack {
+    int3 place;
+    HaloLink link;
+  };
+
+  /// The halo is numbered face by face.
+  __device__ HaloStack halo_stack(int index) const {
+    int bricks_apart = 1;
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis) {
+      const int face = shape_.face(axis);
+      if (index < 2 * face) return beyond(axis, index >= face, index % face, bricks_apart);
+      index -= 2 * face;
+      bricks_apart *= shape_.counts[axis];
+    }
+    return {};
+  }
+
+ private:
+  __device__ static int3 unravel(unsigned index, const int (&sides)[3]) {
+    const unsigned row = index / sides[0];
+    return make_int3(index % sides[0], row % sides[1], row / sides[1]);
+  }
+
+  __device__ int3 first_voxel(int3 place) const {
+    return {corner_.x + place.x, corner_.y + place.y, (corner_.z + place.z) * kQuad};
+  }
+
+  __device__ HaloStack beyond(int axis, bool after, unsigned index, int bricks_apart) const {
+    const int width = shape_.sides[axis == 0 ? 1 : 0], u = index % width, v = index / width;
+    const auto at = [&](int w) {
+      return axis == 0 ? int3{w, u, v} : axis == 1 ? int3{u, w, v} : int3{u, v, w};
+    };
+    const int side = shape_.sides[axis];
+    const int3 here = at(after ? side : -1), there = at(after ? 0 : side - 1);
+    const auto [x, y, z] = first_voxel(here);
+    if (!layout_.grid.contains(x, y, z)) return {};
+    return {here, {slot(here), exchange_start(after ? bricks_apart : -bricks_apart) + slot(there)}};
+  }
+
+  const BrickShape& shape_;
+  const Layout& layout_;
+  int3 corner_;
+};
 
 struct alignas(16) Medium {
   Response response;
@@ -51,59 +141,60 @@ __device__ Stencil<Stack> stencil_at(const Stack* stacks, int slot, const BrickS
 }
 
 /// For each face, the share of the difference across it that a step takes up.
-struct Pulls {
+struct Couplings {
   Stack before[3];
   Stack after[3];
 };
 
-__device__ Pulls pulls_of(const Stencil<Stack>& conductivity, const Stack& gain,
-                          const AxisWeights& weights) {
-  Pulls pulls;
+__device__ Couplings couplings_of(const Stencil<Stack>& conductivity, const Stack& gain,
+                                  const AxisWeights& weights) {
+  Couplings couplings;
   for (int axis = 0; axis < 3; ++axis) {
     for (int e = 0; e < kQuad; ++e) {
       const float own = conductivity.centre[e], scale = gain[e] * weights.of[axis] * 2 * own;
-      const auto pull = [&](float other) {
+      const auto coupling = [&](float other) {
         return scale * other * reciprocal(fmaxf(own + other, FLT_MIN));
       };
-      pulls.before[axis][e] = pull(conductivity.before[axis][e]);
-      pulls.after[axis][e] = pull(conductivity.after[axis][e]);
+      couplings.before[axis][e] = coupling(conductivity.before[axis][e]);
+      couplings.after[axis][e] = coupling(conductivity.after[axis][e]);
     }
   }
-  return pulls;
+  return couplings;
 }
 
-__device__ Stack advance_stack(const Stencil<Stack>& rise, const Pulls& pulls,
+__device__ Stack advance_stack(const Stencil<Stack>& rise, const Couplings& couplings,
                                const StackTerms& terms) {
   Stack next;
   for (int e = 0; e < kQuad; ++e) {
     const float own = rise.centre[e];
     float change = terms.drive[e] - terms.decay[e] * own;
     for (int axis = 0; axis < 3; ++axis) {
-      change += pulls.before[axis][e] * (rise.before[axis][e] - own);
-      change += pulls.after[axis][e] * (rise.after[axis][e] - own);
+      change += couplings.before[axis][e] * (rise.before[axis][e] - own);
+      change += couplings.after[axis][e] * (rise.after[axis][e] - own);
     }
     next[e] = own + change;
   }
   return next;
 }
 
-/// A thread's share of a brick: kStacks stacks to update, and kLetters of the rim to fetch.
+/// A thread's part of a brick: kStacks stacks to update, and kHaloStacks of the halo to receive.
 template <int kStacks>
-class Share {
+class BrickThread {
  public:
   /// `shared` starts with two copies of the brick, which steps use in turn.
-  __device__ Share(const BrickShape& shape, const Layout& layout, Stack* shared, Stack* mail)
-      : shape_(shape), brick_(shape, layout), shared_(shared), mail_(mail) {
+  __device__ BrickThread(const BrickShape& shape, const Layout& layout, Stack* shared,
+                         Stack* exchange)
+      : shape_(shape), brick_(shape, layout), shared_(shared), exchange_(exchange) {
     terms_.shared = reinterpret_cast<StackTerms*>(shared + 2 * shape.slots());
-    routes_.shared = reinterpret_cast<Route*>(terms_.shared + kStacks * blockDim.x);
+    links_.shared = reinterpret_cast<HaloLink*>(terms_.shared + kStacks * blockDim.x);
   }
 
-  /// Reads the brick and its rim, and empties the mailbox.
+  /// Reads the brick and its halo, and clears the exchange buffer.
   __device__ void load(const StepsInPlace& steps, const Tissues& tissues) {
     for (int i = threadIdx.x; i < 2 * shape_.slots(); i += blockDim.x) shared_[i] = {};
     __syncthreads();
     // Until the first step, the second copy holds conductivities.
-    Stack rises[kStacks + kLetters], conductivities[kStacks + kLetters], gains[kStacks];
+    Stack rises[kStacks + kHaloStacks], conductivities[kStacks + kHaloStacks], gains[kStacks];
     const auto read = [&](int i, const StackVoxels& voxels, int e) {
       const Medium medium = tissues.media[tissues.labels[voxels[e]]];
       rises[i][e] = steps.rise(voxels[e]);
@@ -111,9 +202,9 @@ class Share {
       return medium.response;
     };
 #pragma unroll
-    for (int i = 0; i < kLetters; ++i) {
-      const auto [place, route] = brick_.rim_stack(threadIdx.x + i * blockDim.x);
-      routes_[i] = route;
+    for (int i = 0; i < kHaloStacks; ++i) {
+      const auto [place, link] = brick_.halo_stack(threadIdx.x + i * blockDim.x);
+      links_[i] = link;
       for (int e = 0; e < kQuad; ++e) read(kStacks + i, brick_.voxels(place), e);
     }
 #pragma unroll
@@ -136,8 +227,8 @@ class Share {
       senders_ |= brick_.faces_another(place) << i;
     }
 #pragma unroll
-    for (int i = 0; i < kStacks + kLetters; ++i) {
-      const int slot = i < kStacks ? slots_[i] : routes_[i - kStacks].slot;
+    for (int i = 0; i < kStacks + kHaloStacks; ++i) {
+      const int slot = i < kStacks ? slots_[i] : links_[i - kStacks].slot;
       if (slot == 0) continue;
       copy_for(0)[slot] = rises[i];
       copy_for(1)[slot] = conductivities[i];
@@ -146,9 +237,11 @@ class Share {
 #pragma unroll
     for (int i = 0; i < kStacks; ++i) {
       if (slots_[i] == 0) continue;
-      pulls_[i] = pulls_of(stencil_at(copy_for(1), slots_[i], shape_), gains[i], tissues.weights);
+      couplings_[i] =
+          couplings_of(stencil_at(copy_for(1), slots_[i], shape_), gains[i], tissues.weights);
       if (!sends(i)) continue;
-      for (int step = 0; step < 2; ++step) mail_for(step)[brick_.mailbox() + slots_[i]] = {};
+      for (int step = 0; step < 2; ++step)
+        exchange_for(step)[brick_.exchange_start() + slots_[i]] = {};
     }
   }
 
@@ -158,9 +251,10 @@ class Share {
       if (slots_[i] == 0) continue;
       const StackTerms terms = terms_[i];
       const Stack next =
-          advance_stack(stencil_at(copy_for(step), slots_[i], shape_), pulls_[i], terms);
+          advance_stack(stencil_at(copy_for(step), slots_[i], shape_), couplings_[i], terms);
       if (sends(i)) {
-        Letter<kQuad>::stamped(next.values, step).post(address(step, brick_.mailbox() + slots_[i]));
+        HaloMessage<kQuad>::pack(next.values, step)
+            .send(address(step, brick_.exchange_start() + slots_[i]));
       }
       copy_for(step + 1)[slots_[i]] = next;
       hottest_ = fmaxf(hottest_, highest(next + terms.base));
@@ -168,23 +262,23 @@ class Share {
   }
 
   /// Waits for what the neighbours made in `step`.
-  __device__ void fill_rim(int step) {
-    Route routes[kLetters];
-    for (int i = 0; i < kLetters; ++i) routes[i] = routes_[i];
-    Letter<kQuad> letters[kLetters];
+  __device__ void receive_halo(int step) {
+    HaloLink links[kHaloStacks];
+    for (int i = 0; i < kHaloStacks; ++i) links[i] = links_[i];
+    HaloMessage<kQuad> messages[kHaloStacks];
     for (unsigned waiting = 1; waiting != 0;) {
-      for (int i = 0; i < kLetters; ++i) {
-        if (routes[i].slot != 0) letters[i].fetch(address(step, routes[i].mail));
+      for (int i = 0; i < kHaloStacks; ++i) {
+        if (links[i].slot != 0) messages[i].receive(address(step, links[i].source));
       }
       waiting = 0;
-      for (int i = 0; i < kLetters; ++i) {
-        if (routes[i].slot != 0) waiting |= letters[i].stale(step);
+      for (int i = 0; i < kHaloStacks; ++i) {
+        if (links[i].slot != 0) waiting |= messages[i].stale(step);
       }
     }
-    for (int i = 0; i < kLetters; ++i) {
-      if (routes[i].slot == 0) continue;
-      copy_for(step + 1)[routes[i].slot] = {letters[i][0], letters[i][1], letters[i][2],
-                                            letters[i][3]};
+    for (int i = 0; i < kHaloStacks; ++i) {
+      if (links[i].slot == 0) continue;
+      copy_for(step + 1)[links[i].slot] = {messages[i][0], messages[i][1], messages[i][2],
+                                           messages[i][3]};
     }
   }
 
@@ -198,53 +292,53 @@ class Share {
         if (e < voxels.count) steps.store(voxels[e], rise[e]);
       }
     }
-    steps.step.report(hottest_);
+    report_hottest(steps.step, hottest_);
   }
 
  private:
-  static constexpr int kLetters = BrickShape::letters_each(kStacks);
+  static constexpr int kHaloStacks = BrickShape::halo_stacks_each(kStacks);
   static constexpr bool kInRegisters = BrickShape::all_in_registers(kStacks);
 
   __device__ bool sends(int i) const { return senders_ >> i & 1; }
   __device__ Stack* copy_for(int step) const { return shared_ + (step & 1) * shape_.slots(); }
-  __device__ Stack* mail_for(int step) const { return mail_ + (step & 1) * shape_.slots(); }
+  __device__ Stack* exchange_for(int step) const { return exchange_ + (step & 1) * shape_.slots(); }
   __device__ unsigned* address(int step, int index) const {
-    return reinterpret_cast<unsigned*>(mail_for(step) + index);
+    return reinterpret_cast<unsigned*>(exchange_for(step) + index);
   }
 
   const BrickShape& shape_;
   Brick brick_;
   Stack* shared_;
-  Stack* mail_;
-  /// 0, a corner of the rim, where the brick has no stack left for this thread.
+  Stack* exchange_;
+  /// 0, a corner of the halo, where the brick has no stack left for this thread.
   int slots_[kStacks];
   /// A bit for each stack that another brick needs.
   unsigned senders_ = 0;
-  Pulls pulls_[kStacks];
+  Couplings couplings_[kStacks];
   PerThread<StackTerms, kStacks, kInRegisters> terms_;
-  PerThread<Route, kLetters, kInRegisters> routes_;
+  PerThread<HaloLink, kHaloStacks, kInRegisters> links_;
   float hottest_ = -INFINITY;
 };
 
 template <int kStacks>
 __global__ void __launch_bounds__(BrickShape::most_threads(kStacks), 1)
     step_fitted(StepsInPlace steps, const __grid_constant__ BrickShape shape,
-                const __grid_constant__ Layout layout, Tissues tissues, Stack* mail) {
+                const __grid_constant__ Layout layout, Tissues tissues, Stack* exchange) {
   extern __shared__ Stack shared[];
-  Share<kStacks> share(shape, layout, shared, mail);
+  BrickThread<kStacks> thread(shape, layout, shared, exchange);
   if (steps.whole_run() && blockIdx.x == 0 && threadIdx.x == 0) {
     *steps.step.hottest = __int_as_float(Step::kNoneYet);
   }
-  share.load(steps, tissues);
-  // One barrier across the grid costs less than clearing the mail and `hottest` from the host.
+  thread.load(steps, tissues);
+  // One barrier across the grid costs less than clearing `exchange` and `hottest` from the host.
   const bool alone = gridDim.x == 1;
   if (!alone) cooperative_groups::this_grid().sync();
   for (int step = 0; step < steps.count; ++step) {
     __syncthreads();
-    share.take_step(step);
-    if (!alone && step + 1 < steps.count) share.fill_rim(step);
+    thread.take_step(step);
+    if (!alone && step + 1 < steps.count) thread.receive_halo(step);
   }
-  share.store(steps);
+  thread.store(steps);
 }
 
 ladder::DeviceBuffer<Medium> upload_media(const Model& model) {
@@ -263,9 +357,12 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 
 const AddVariant variant({.name = "fitted_bricks",
                           .parent = "resident_bricks",
-                          .change = "bricks cut to fit the body, with a rim in shared memory",
+                          .change = "bricks cut to fit the body, with a halo in shared memory",
                           .techniques = {"kernel_loop", "on_chip"},
-                          .contender = true},
+                          .contender = true,
+                          .sources = with_device_run({"parts/brick_plan.cpp",
+                                                      "parts/brick_plan.hpp",
+                                                      "parts/halo_exchange.cuh"})},
                          prepare);
 
 }  // namespace
@@ -279,12 +376,12 @@ Launcher fitted_bricks(const Args& shapes, const ladder::Setup& setup, const Bri
   return [kernel, plan, layout = Layout::packed(shapes.grid, plan.order), weights = model.weights,
           run = DeviceRun::packed(shapes, setup), media = upload_media(model),
           labels = device_labels<std::uint8_t>(shapes, Layout::packed(shapes.grid)),
-          mail = ladder::DeviceBuffer<Stack>(plan.shape.bricks() * 2 * plan.shape.slots())](
+          exchange = ladder::DeviceBuffer<Stack>(plan.shape.bricks() * 2 * plan.shape.slots())](
              const Args& args, Stream stream) {
     run.run_in_place(args, stream, [&](const StepsInPlace& steps) {
-      launch_together(kernel, plan.shape.bricks(), plan.threads, plan.shared_bytes, stream, steps,
-                      plan.shape, layout, Tissues{labels.data(), media.data(), weights},
-                      mail.data());
+      launch_cooperative(kernel, plan.shape.bricks(), plan.threads, plan.shared_bytes, stream,
+                         steps, plan.shape, layout, Tissues{labels.data(), media.data(), weights},
+                         exchange.data());
     });
   };
 }

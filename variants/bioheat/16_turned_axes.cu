@@ -1,21 +1,121 @@
 // tile_copies lays its 64 × 32 tiles across x and y, whatever the body: where one of those is short
-// or just over a whole number of tiles, much of each tile is idle. Here the body is first turned so
-// that it fills them, if that saves more than turning costs. Watch: instructions executed.
+// or just over a whole number of tiles, much of each tile is idle. Here the axes are first permuted
+// so that the body fills them, if that saves more than the transposition costs. Watch: instructions
+// executed.
 #include "variants/bioheat/parts/estimates.hpp"
+#include "variants/bioheat/parts/hottest.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 #include "variants/bioheat/parts/top_variants.cuh"
 
 namespace bioheat {
 namespace {
 
+/// In a transposing copy a thread takes a quad. A warp has four quads in each of eight rows that
+/// the caller has side by side, so it uses whole sectors of both volumes.
+class Transposition {
+ public:
+  explicit Transposition(const Layout& layout)
+      : along_y_(layout.strides[1] == 1 && layout.grid.ny > 1),
+        length_(along_y_ ? layout.grid.ny : layout.grid.nz),
+        groups_(ladder::ceil_div(layout.grid.pitch, kGroup * kQuad)),
+        count_(layout.grid.rows() * groups_ * kGroup) {}
+
+  __host__ __device__ std::int64_t count() const { return count_; }
+
+  /// The first voxel of a quad, which may lie past the end of its row.
+  __device__ int3 quad(std::int64_t index) const {
+    const std::int64_t group = index / kGroup, strip = group / length_;
+    const int x = (strip % groups_ * kGroup + index % kGroup) * kQuad;
+    const int along = group % length_, across = strip / groups_;
+    return along_y_ ? make_int3(x, along, across) : make_int3(x, across, along);
+  }
+
+ private:
+  static constexpr int kGroup = 4;
+
+  /// The caller's rows run along the layout's y, or else along its z.
+  bool along_y_;
+  int length_;
+  int groups_;
+  std::int64_t count_;
+};
+
+__global__ void transpose_in(Args args, Layout layout, Step step, Transposition transposition) {
+  const Grid& grid = layout.grid;
+  float hottest = -INFINITY;
+  for (std::int64_t i = thread_index(); i < transposition.count(); i += gridDim.x * kFlatBlock) {
+    const auto [x, y, z] = transposition.quad(i);
+    if (x >= grid.pitch) continue;
+    Quad<float> rise, heat;
+    for (int e = 0; e < kQuad; ++e) {
+      const auto from = layout.given(min(x + e, grid.nx - 1), y, z);
+      rise[e] = args.start[from] - step.offset;
+      heat[e] = args.source[from] - args.sink[from];
+    }
+    store_quad(step.now + grid.at(x, y, z), rise);
+    store_quad(step.heat + grid.at(x, y, z), heat);
+    hottest = fmaxf(hottest, highest(rise));
+  }
+  report_hottest(step, hottest);
+}
+
+__global__ void transpose_out(Args args, Layout layout, const float* values, float offset,
+                              Transposition transposition) {
+  const Grid& grid = layout.grid;
+  if (thread_index() >= transposition.count()) return;
+  const auto [x, y, z] = transposition.quad(thread_index());
+  if (x >= grid.pitch) return;
+  const Quad<float> quad = load_quad(values + grid.at(x, y, z));
+  for (int e = 0; e < kQuad && x + e < grid.nx; ++e) {
+    args.temperature[layout.given(x + e, y, z)] = quad[e] + offset;
+  }
+}
+
+void import_transposed(const Args& args, const Layout& layout, const Step& step, Stream stream) {
+  const Transposition transposition(layout);
+  const unsigned blocks =
+      std::min(ladder::blocks_for(transposition.count(), kFlatBlock), kMostReportingBlocks);
+  transpose_in<<<blocks, kFlatBlock, 0, stream>>>(args, layout, step, transposition);
+}
+
+void export_transposed(const Args& args, const Layout& layout, const float* values, float offset,
+                       Stream stream) {
+  const Transposition transposition(layout);
+  const unsigned blocks = ladder::blocks_for(transposition.count(), kFlatBlock);
+  transpose_out<<<blocks, kFlatBlock, 0, stream>>>(args, layout, values, offset, transposition);
+}
+
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  return tile_copies(shapes, setup, {.order = estimate_fused(shapes, setup.card).order});
+  const AxisOrder order = quickest_order(shapes, setup.card, estimate_fused).order;
+  return tile_copies(shapes, setup,
+                     {.trim = without_fixed_ends, .orientation = turned(shapes.grid, order)});
 }
 
 const AddVariant variant({.name = "turned_axes",
                           .parent = "tile_copies",
-                          .change = "the body turned to fill the tiles",
-                          .contender = true},
+                          .change = "the axes permuted to fill the tiles",
+                          .contender = true,
+                          .sources = with_fused_passes({"13_skip_fixed.cu", "14_tile_copies.cu"})},
                          prepare);
 
 }  // namespace
+
+Orientation turned(const Grid& given, const AxisOrder& order) {
+  if (Layout::packed(given, order).keeps_rows()) return {order};
+  return {order, import_transposed, export_transposed};
+}
+
+TimedOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate) {
+  // The estimates are rough, so turning must promise a clear gain.
+  constexpr double kClearGain = 1.04;
+  TimedOrder best{kAsGiven, estimate(shapes, Layout::padded(shapes.grid), card)};
+  for (const AxisOrder& order : kAxisOrders) {
+    const Layout layout = Layout::padded(shapes.grid, order);
+    if (std::int64_t{layout.grid.nx} * layout.grid.ny > kMaxPlaneSize) continue;
+    const double microseconds = kClearGain * estimate(shapes, layout, card);
+    if (microseconds < best.microseconds) best = {order, microseconds};
+  }
+  return best;
+}
+
 }  // namespace bioheat

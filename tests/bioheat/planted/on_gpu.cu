@@ -1,5 +1,6 @@
 #include "forum_faults.hpp"
 #include "variants/bioheat/parts/device_run.cuh"
+#include "variants/bioheat/parts/hottest.cuh"
 
 namespace bioheat {
 namespace {
@@ -9,7 +10,8 @@ constexpr int kBlock = 256;
 template <Fault fault>
 __global__ void step_wrongly(Step step, const std::uint8_t* labels, Tables tables) {
   const int i = blockIdx.x * kBlock + threadIdx.x;
-  step.report(i < step.grid.size() ? faulty_update<fault>(step, labels, tables, i) : -INFINITY);
+  report_hottest(step,
+                 i < step.grid.size() ? faulty_update<fault>(step, labels, tables, i) : -INFINITY);
 }
 
 template <Fault fault>

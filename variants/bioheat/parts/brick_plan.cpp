@@ -23,13 +23,13 @@ double estimate(const BrickPlan& plan, std::int64_t steps) {
   // Eight threads read their stacks at once, and meet in a bank if a row ends among them.
   const int width = shape.sides[0];
   const double conflicts = std::min(1.0, (8.0 - std::gcd(width, 8)) / width);
-  const double trade = shape.bricks() > 1 ? kTrip + kFetchStack * shape.rim() : 0;
+  const double exchange = shape.bricks() > 1 ? kTrip + kFetchStack * shape.halo() : 0;
   const double step = kBarrier + (kUpdateStack + kConflict * conflicts) * shape.stacks() +
-                      (BrickShape::all_in_registers(plan.stacks_each) ? 0 : kFewWarps) + trade;
+                      (BrickShape::all_in_registers(plan.stacks_each) ? 0 : kFewWarps) + exchange;
   // Loads are coalesced only if threads follow the caller's rows.
-  const double load = kLoadStack * (shape.stacks() + shape.rim()) * (plan.order[0] == 0 ? 1 : 2);
+  const double load = kLoadStack * (shape.stacks() + shape.halo()) * (plan.order[0] == 0 ? 1 : 2);
   const double voxels = kQuad * shape.stacks() * shape.bricks();
-  return kLaunch + load + kLoadVoxel * voxels + trade + step * static_cast<double>(steps);
+  return kLaunch + load + kLoadVoxel * voxels + exchange + step * static_cast<double>(steps);
 }
 
 std::optional<BrickPlan> plan_for(const AxisOrder& order, const BrickShape& shape,
@@ -39,14 +39,14 @@ std::optional<BrickPlan> plan_for(const AxisOrder& order, const BrickShape& shap
   const int each = stacks <= capacity(1)   ? 1
                    : stacks <= capacity(2) ? 2
                                            : BrickShape::kMostStacksEach;
-  const int letters = BrickShape::letters_each(each);
-  const int wanted = ceil_div(std::max(stacks, shape.rim()), kWarp) * kWarp;
+  const int halo_stacks = BrickShape::halo_stacks_each(each);
+  const int wanted = ceil_div(std::max(stacks, shape.halo()), kWarp) * kWarp;
   const int threads = std::min(wanted, BrickShape::most_threads(each));
   std::size_t bytes = 2 * sizeof(Quad<float>) * shape.slots();
   if (!BrickShape::all_in_registers(each)) {
-    bytes += threads * (each * sizeof(StackTerms) + letters * sizeof(Route));
+    bytes += threads * (each * sizeof(StackTerms) + halo_stacks * sizeof(HaloLink));
   }
-  if (shape.rim() > letters * threads || bytes > card.shared_bytes_per_block) return {};
+  if (shape.halo() > halo_stacks * threads || bytes > card.shared_bytes_per_block) return {};
   BrickPlan plan{order, shape, each, threads, bytes, 0};
   plan.microseconds = estimate(plan, shapes.steps);
   return plan;

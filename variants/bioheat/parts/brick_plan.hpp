@@ -19,8 +19,8 @@ struct BrickShape {
   LADDER_HOST_DEVICE static constexpr int most_threads(int stacks_each) {
     return all_in_registers(stacks_each) ? 512 : 384;
   }
-  /// The stacks of the rim that a thread fetches from other bricks.
-  LADDER_HOST_DEVICE static constexpr int letters_each(int stacks_each) {
+  /// The stacks of the halo that a thread receives from other bricks.
+  LADDER_HOST_DEVICE static constexpr int halo_stacks_each(int stacks_each) {
     return all_in_registers(stacks_each) ? 2 : 4;
   }
 
@@ -31,9 +31,9 @@ struct BrickShape {
   LADDER_HOST_DEVICE int face(int axis) const {
     return counts[axis] > 1 ? sides[(axis + 1) % 3] * sides[(axis + 2) % 3] : 0;
   }
-  int rim() const { return 2 * (face(0) + face(1) + face(2)); }
+  int halo() const { return 2 * (face(0) + face(1) + face(2)); }
 
-  /// In shared memory the brick has a rim of one stack all round.
+  /// In shared memory the brick has a halo of one stack all round.
   LADDER_HOST_DEVICE int row() const { return sides[0] + 2; }
   LADDER_HOST_DEVICE int sheet() const { return row() * (sides[1] + 2); }
   LADDER_HOST_DEVICE int slots() const { return sheet() * (sides[2] + 2); }
@@ -53,10 +53,11 @@ struct StackTerms {
   Quad<float> base;
 };
 
-/// A stack of the rim: its slot in shared memory, or 0 if it has no sender, and in the mail.
-struct alignas(8) Route {
+/// A stack of the halo: its slot in shared memory, or 0 if it has no sender, and its sender's
+/// slot in the exchange buffer.
+struct alignas(8) HaloLink {
   int slot;
-  int mail;
+  int source;
 };
 
 struct BrickPlan {

@@ -1,4 +1,4 @@
-// A thread walks its quad up a column of planes, and keeps the three that it needs in registers.
+// The march along z of `register_tile`, for the later steps, which also need the highest value.
 #pragma once
 
 #include "variants/bioheat/parts/quads.cuh"

@@ -14,6 +14,13 @@ void import_volumes(const Args& args, const Layout& layout, const Step& step, St
 void export_temperature(const Args& args, const Layout& layout, const float* values, float offset,
                         Stream stream);
 
+/// An order of the axes, with the copies that suit it. Those above suit one that keeps x as it is.
+struct Orientation {
+  AxisOrder order = kAsGiven;
+  decltype(&import_volumes) copy_in = import_volumes;
+  decltype(&export_temperature) copy_out = export_temperature;
+};
+
 /// A label, stored as (label + first) × spacing.
 struct Encoding {
   int first = 0;

@@ -4,13 +4,13 @@
 namespace bioheat {
 namespace {
 
-__global__ void fold_all(float* base, float* change, std::int64_t size) {
+__global__ void fold_into_base(float* base, float* change, std::int64_t size) {
   const std::int64_t i = thread_index();
   if (i < size) fold(base[i], change[i]);
 }
 
-__global__ void weigh_all(Args args, Layout layout, const float* base, const std::uint8_t* labels,
-                          PowerBalance balance, float* heat) {
+__global__ void compute_imbalance(Args args, Layout layout, const float* base,
+                                  const std::uint8_t* labels, PowerBalance balance, float* heat) {
   const Grid& grid = layout.grid;
   const std::int64_t i = thread_index();
   if (i >= grid.size()) return;
@@ -32,13 +32,13 @@ DeviceBase::DeviceBase(const Args& shapes, const Layout& layout, const Model& mo
 
 void DeviceBase::absorb(float* change, Stream stream) const {
   const unsigned blocks = ladder::blocks_for(base_.size(), kFlatBlock);
-  fold_all<<<blocks, kFlatBlock, 0, stream>>>(data(), change, base_.size());
+  fold_into_base<<<blocks, kFlatBlock, 0, stream>>>(data(), change, base_.size());
 }
 
 void DeviceBase::find_imbalance(const Args& args, float* heat, Stream stream) const {
   const unsigned blocks = ladder::blocks_for(base_.size(), kFlatBlock);
-  weigh_all<<<blocks, kFlatBlock, 0, stream>>>(args, layout_, data(), labels_.data(), balance_,
-                                               heat);
+  compute_imbalance<<<blocks, kFlatBlock, 0, stream>>>(args, layout_, data(), labels_.data(),
+                                                       balance_, heat);
 }
 
 }  // namespace bioheat

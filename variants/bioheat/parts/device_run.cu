@@ -1,4 +1,5 @@
 #include "variants/bioheat/parts/device_run.cuh"
+#include "variants/bioheat/parts/hottest.cuh"
 
 namespace bioheat {
 namespace {
@@ -10,7 +11,7 @@ __global__ void search(Step step) {
   for (std::int64_t i = thread_index(); i < step.grid.size(); i += gridDim.x * kFlatBlock) {
     hottest = fmaxf(hottest, kBased ? step.next[i] + step.base[i] : step.next[i]);
   }
-  step.report(hottest);
+  report_hottest(step, hottest);
 }
 
 void require_aligned(std::initializer_list<const float*> volumes) {
@@ -33,20 +34,20 @@ void clear_hottest(const Step& step, Stream stream) {
 }
 
 DeviceRun::DeviceRun(const Args& shapes, const ladder::Setup& setup, const Layout& layout,
-                     const AxisOrder& order)
+                     const Orientation& orientation)
     : layout_(layout),
+      orientation_(orientation),
       progress_(setup.progress),
       heat_(layout.grid.size()),
       spare_(layout.grid.size()) {
   if (!layout.is_as_given()) last_ = ladder::DeviceBuffer<float>(layout.grid.size());
-  if (is_long(shapes)) base_.emplace(shapes, layout, Model(shapes, order));
+  if (is_long(shapes)) base_.emplace(shapes, layout, Model(shapes, orientation.order));
 }
 
-void DeviceRun::run(const Args& args, Stream stream, Stretch stretch) const {
+void DeviceRun::run(const Args& args, Stream stream, Batch batch) const {
   const Step first = first_step(args, args.steps);
   convert_inputs(args, first, stream);
-  in_stretches(args, first, stream,
-               [&](std::int64_t, int count) { stretch(first, count, stream); });
+  in_batches(args, first, stream, [&](std::int64_t, int count) { batch(first, count, stream); });
   convert_output(args, stream);
 }
 
@@ -57,7 +58,7 @@ void DeviceRun::run_in_place(const Args& args, Stream stream,
     return launch({args.start, args.source, args.sink, step, static_cast<int>(args.steps)});
   }
   convert_inputs(args, step, stream);
-  in_stretches(args, step, stream, [&](std::int64_t, int count) {
+  in_batches(args, step, stream, [&](std::int64_t, int count) {
     launch({step.now, step.heat, nullptr, step, count});
   });
   convert_output(args, stream);
@@ -81,17 +82,17 @@ Step DeviceRun::first_step(const Args& args, std::int64_t swaps) const {
 
 void DeviceRun::convert_inputs(const Args& args, const Step& first, Stream stream) const {
   clear_hottest(first, stream);
-  if (!base_) return import_volumes(args, layout_, first, stream);
+  if (!base_) return orientation_.copy_in(args, layout_, first, stream);
   // The start is the first base, and nothing has changed yet.
   Step to_base = first;
   to_base.now = first.base;
-  import_volumes(args, layout_, to_base, stream);
+  orientation_.copy_in(args, layout_, to_base, stream);
   ladder::check(cudaMemsetAsync(first.now, 0, spare_.bytes(), stream));
 }
 
-void DeviceRun::in_stretches(const Args& args, const Step& first, Stream stream,
-                             ladder::FunctionRef<void(std::int64_t, int)> advance) const {
-  const std::int64_t length = stretch_length(layout_.grid);
+void DeviceRun::in_batches(const Args& args, const Step& first, Stream stream,
+                           ladder::FunctionRef<void(std::int64_t, int)> advance) const {
+  const std::int64_t length = steps_per_batch(layout_.grid);
   for (std::int64_t done = 0; done < args.steps; done += length) {
     if (progress_ && done > 0) {
       ladder::check(cudaStreamSynchronize(stream));
@@ -106,9 +107,9 @@ void DeviceRun::in_stretches(const Args& args, const Step& first, Stream stream,
 }
 
 void DeviceRun::convert_output(const Args& args, Stream stream) const {
-  if (!base_) return export_temperature(args, layout_, last_buffer(args), args.blood, stream);
+  if (!base_) return orientation_.copy_out(args, layout_, last_buffer(args), args.blood, stream);
   base_->absorb(last_buffer(args), stream);
-  export_temperature(args, layout_, base_->data(), 0, stream);
+  orientation_.copy_out(args, layout_, base_->data(), 0, stream);
 }
 
 }  // namespace bioheat

@@ -53,20 +53,20 @@ class DeviceBody {
 class DeviceRun {
  public:
   /// Takes `count` steps, of which `first` is the first.
-  using Stretch = ladder::FunctionRef<void(const Step& first, int count, Stream)>;
+  using Batch = ladder::FunctionRef<void(const Step& first, int count, Stream)>;
 
   /// Works on the body as the caller has it.
   static DeviceRun packed(const Args& shapes, const ladder::Setup& setup) {
-    return {shapes, setup, Layout::packed(shapes.grid), kAsGiven};
+    return {shapes, setup, Layout::packed(shapes.grid), {}};
   }
   /// Works on rows of whole quads.
   static DeviceRun padded(const Args& shapes, const ladder::Setup& setup,
-                          const AxisOrder& order = kAsGiven) {
-    return {shapes, setup, Layout::padded(shapes.grid, order), order};
+                          const Orientation& orientation = {}) {
+    return {shapes, setup, Layout::padded(shapes.grid, orientation.order), orientation};
   }
 
   /// The whole launch, for variants that swap the buffers at every step.
-  void run(const Args& args, Stream stream, Stretch stretch) const;
+  void run(const Args& args, Stream stream, Batch batch) const;
   /// The whole launch, for packed variants that keep the body on the chip. If the steps are the
   /// whole run, `launch` must clear `hottest` itself.
   void run_in_place(const Args& args, Stream stream,
@@ -76,19 +76,20 @@ class DeviceRun {
   Step first_step(const Args& args, std::int64_t swaps) const;
   /// Fills the buffers of `first`, and sets `hottest`, from the inputs.
   void convert_inputs(const Args& args, const Step& first, Stream stream) const;
-  /// Calls advance(steps done, steps to take) for each stretch. In between it reports the progress
+  /// Calls advance(steps done, steps to take) for each batch. In between it reports the progress
   /// and renews the base.
-  void in_stretches(const Args& args, const Step& first, Stream stream,
-                    ladder::FunctionRef<void(std::int64_t, int)> advance) const;
+  void in_batches(const Args& args, const Step& first, Stream stream,
+                  ladder::FunctionRef<void(std::int64_t, int)> advance) const;
   void convert_output(const Args& args, Stream stream) const;
 
  private:
   DeviceRun(const Args& shapes, const ladder::Setup& setup, const Layout& layout,
-            const AxisOrder& order);
+            const Orientation& orientation);
 
   float* last_buffer(const Args& args) const;
 
   Layout layout_;
+  Orientation orientation_;
   std::function<void(double)> progress_;
   ladder::DeviceBuffer<float> heat_;
   ladder::DeviceBuffer<float> spare_;

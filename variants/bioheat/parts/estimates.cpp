@@ -19,49 +19,30 @@ double share_of(const Grid& grid, const ladder::Card& card) {
 /// Into the layout, and out again.
 double conversions(const Layout& layout, const ladder::Card& card) {
   constexpr double kLaunches = 6, kAlongRows = 0.0015, kAcrossRows = 0.0019;
-  return kLaunches +
-         share_of(layout.grid, card) * (layout.strides[0] == 1 ? kAlongRows : kAcrossRows);
-}
-
-template <class Time>
-Estimate quickest_order(const Grid& given, const Time& time) {
-  // The estimates are rough, so turning must promise a clear gain.
-  constexpr double kClearGain = 1.04;
-  Estimate best{kAsGiven, time(Layout::padded(given))};
-  for (const AxisOrder& order : kAxisOrders) {
-    const Layout layout = Layout::padded(given, order);
-    if (std::int64_t{layout.grid.nx} * layout.grid.ny > kMaxPlaneSize) continue;
-    const double microseconds = kClearGain * time(layout);
-    if (microseconds < best.microseconds) best = {order, microseconds};
-  }
-  return best;
+  return kLaunches + share_of(layout.grid, card) * (layout.keeps_rows() ? kAlongRows : kAcrossRows);
 }
 
 }  // namespace
 
-Estimate estimate_fused(const Args& shapes, const ladder::Card& card) {
+double estimate_fused(const Args& shapes, const Layout& layout, const ladder::Card& card) {
   constexpr double kPlane = 0.9, kReadInputs = 0.0005;
   const auto passes = static_cast<double>(ladder::ceil_div(shapes.steps, fused::kMostDepth));
-  return quickest_order(shapes.grid, [&](const Layout& layout) {
-    const double planes = fused::planes_of_busiest(layout.grid, card.multiprocessors);
-    const bool direct = layout.is_as_given() && !is_long(shapes);
-    const double ends =
-        direct ? kReadInputs * share_of(layout.grid, card) : conversions(layout, card);
-    return kLaunch + ends + passes * planes * kPlane;
-  });
+  const double planes = fused::planes_of_busiest(layout.grid, card.multiprocessors);
+  const bool direct = layout.is_as_given() && !is_long(shapes);
+  const double ends =
+      direct ? kReadInputs * share_of(layout.grid, card) : conversions(layout, card);
+  return kLaunch + ends + passes * planes * kPlane;
 }
 
-Estimate estimate_kernel_loop(const Args& shapes, const ladder::Card& card) {
+double estimate_kernel_loop(const Args& shapes, const Layout& layout, const ladder::Card& card) {
   constexpr double kBarrier = 2, kVoxel = 0.00115, kLane = 0.0007;
   constexpr int kBoxWidth = 64, kBoxHeight = 8;
-  return quickest_order(shapes.grid, [&](const Layout& layout) {
-    // A thin body is bound by the lanes of its boxes, busy or not, and a thick one by memory.
-    const Grid& grid = layout.grid;
-    const double height = kBoxHeight * std::ceil(1.0 * grid.ny / kBoxHeight);
-    const double lanes = share_of(grid.padded(kBoxWidth), card) * height / grid.ny;
-    const double step = kBarrier + std::max(kVoxel * share_of(grid, card), kLane * lanes);
-    return kLaunch + conversions(layout, card) + step * static_cast<double>(shapes.steps);
-  });
+  // A thin body is bound by the lanes of its boxes, busy or not, and a thick one by memory.
+  const Grid& grid = layout.grid;
+  const double height = kBoxHeight * std::ceil(1.0 * grid.ny / kBoxHeight);
+  const double lanes = share_of(grid.padded(kBoxWidth), card) * height / grid.ny;
+  const double step = kBarrier + std::max(kVoxel * share_of(grid, card), kLane * lanes);
+  return kLaunch + conversions(layout, card) + step * static_cast<double>(shapes.steps);
 }
 
 double estimate_resident_bricks(const Args& shapes, double filled) {

@@ -6,14 +6,9 @@
 
 namespace bioheat {
 
-/// A method's time for the whole run, with the body turned the way that suits it.
-struct Estimate {
-  AxisOrder order;
-  double microseconds;
-};
-
-Estimate estimate_fused(const Args& shapes, const ladder::Card& card);
-Estimate estimate_kernel_loop(const Args& shapes, const ladder::Card& card);
+/// Each is in microseconds, for the whole run.
+double estimate_fused(const Args& shapes, const Layout& layout, const ladder::Card& card);
+double estimate_kernel_loop(const Args& shapes, const Layout& layout, const ladder::Card& card);
 /// `filled` is the share of the card that its bricks take, at most 1.
 double estimate_resident_bricks(const Args& shapes, double filled);
 

@@ -1,5 +1,5 @@
 // How a variant arranges the body in its own buffers. The equation treats the axes alike, so a
-// variant may turn the body to suit its tiles.
+// variant may permute them to suit its tiles.
 #pragma once
 
 #include <array>
@@ -36,6 +36,9 @@ struct Layout {
     return std::int64_t{strides[0]} * x + std::int64_t{strides[1]} * y +
            std::int64_t{strides[2]} * z;
   }
+
+  /// Whether x runs along the caller's rows, so that copies need no transposition.
+  bool keeps_rows() const { return strides[0] == 1; }
 
   /// Whether every voxel is where the caller has it.
   bool is_as_given() const {

@@ -35,7 +35,7 @@ AxisWeights Model::relative_weights() const {
   return {1, weights.of[1] / weights.of[0], weights.of[2] / weights.of[0]};
 }
 
-int stretch_length(const Grid& grid) {
+int steps_per_batch(const Grid& grid) {
   constexpr std::uint64_t kUnit = 24, kMostUnits = kStepsPerBase / kUnit, kUpdates = 1ULL << 34;
   static_assert(kStepsPerBase % kUnit == 0 && std::has_single_bit(kMostUnits));
   const auto units = std::clamp<std::uint64_t>(kUpdates / (kUnit * grid.size()), 1, kMostUnits);

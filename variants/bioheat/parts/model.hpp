@@ -37,6 +37,6 @@ struct Model {
 
 /// Steps to take between two looks at the progress: a fraction of a second's work, and a whole
 /// number of fused passes and of swaps of the two buffers. It divides kStepsPerBase.
-int stretch_length(const Grid& grid);
+int steps_per_batch(const Grid& grid);
 
 }  // namespace bioheat

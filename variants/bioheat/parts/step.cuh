@@ -1,4 +1,4 @@
-// What a kernel knows of a time step: its buffers, and how to report the highest temperature.
+// What a kernel knows of a time step: its buffers, and loads and stores of four voxels.
 #pragma once
 
 #include "problems/bioheat/bioheat.hpp"
@@ -33,7 +33,7 @@ __device__ inline Quad<float> operator+(const Quad<float>& a, const Quad<float>&
 /// One step, from `now` to `next`. A temperature is their value, plus `offset`, plus `base`. The
 /// padding of a row repeats a starting value, so that it never raises `hottest`.
 struct Step {
-  /// The bits of a `hottest` that loses to any float under the atomics of `report`.
+  /// The bits of a `hottest` that loses to any float under the atomics of `report_hottest`.
   static constexpr int kNoneYet = -1;
 
   Grid grid;
@@ -51,21 +51,6 @@ struct Step {
   }
 
   __device__ float base_at(std::int64_t i) const { return base != nullptr ? base[i] : 0; }
-
-  /// Raises `hottest` to the highest of a whole warp's values, which include the base.
-  __device__ void report(float value) const {
-    for (int distance = ladder::kWarpSize / 2; distance > 0; distance /= 2) {
-      value = fmaxf(value, __shfl_xor_sync(ladder::kFullWarp, value, distance));
-    }
-    if ((threadIdx.x + blockDim.x * threadIdx.y) % ladder::kWarpSize != 0) return;
-    // Positive floats are ordered like ints, and negative ones the reverse of unsigned ints.
-    const int bits = __float_as_int(value + offset);
-    if (bits >= 0) {
-      atomicMax(reinterpret_cast<int*>(hottest), bits);
-    } else {
-      atomicMin(reinterpret_cast<unsigned*>(hottest), static_cast<unsigned>(bits));
-    }
-  }
 };
 
 /// Steps for a kernel that keeps the body on the chip throughout, and indexes it as the caller

@@ -47,8 +47,8 @@ struct Tiling {
 
 /// Launches blocks that all run at once, and so may wait for one another.
 template <class... Arguments>
-void launch_together(void (*kernel)(Arguments...), unsigned blocks, dim3 block,
-                     std::size_t shared_bytes, Stream stream, Arguments... arguments) {
+void launch_cooperative(void (*kernel)(Arguments...), unsigned blocks, dim3 block,
+                        std::size_t shared_bytes, Stream stream, Arguments... arguments) {
   void* pointers[] = {&arguments...};
   ladder::check(cudaLaunchCooperativeKernel(kernel, blocks, block, pointers, shared_bytes, stream));
 }

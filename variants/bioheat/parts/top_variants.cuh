@@ -1,13 +1,15 @@
-// The variants that `best` picks from.
+// What later steps and `best` take from the steps that define it.
 #pragma once
 
 #include "variants/bioheat/parts/brick_plan.hpp"
+#include "variants/bioheat/parts/conversions.cuh"
 #include "variants/bioheat/parts/fused/pieces.hpp"
 
 namespace bioheat {
 
 /// Serves every shape and card.
-Launcher kernel_loop(const Args& shapes, const ladder::Setup& setup, const AxisOrder& order);
+Launcher kernel_loop(const Args& shapes, const ladder::Setup& setup,
+                     const Orientation& orientation);
 
 /// The share of the card that the bricks would take. Over 1, they do not fit.
 double bricks_fill(const Grid& grid, const ladder::Card& card);
@@ -15,11 +17,16 @@ Launcher resident_bricks(const Args& shapes, const ladder::Setup& setup);
 
 Launcher fitted_bricks(const Args& shapes, const ladder::Setup& setup, const BrickPlan& plan);
 
+/// Cuts off the ends of columns where every voxel is of a fixed tissue.
+std::vector<fused::Piece> without_fixed_ends(const std::vector<fused::Piece>& columns,
+                                             const Args& shapes, const Layout& layout);
+
 struct FusedOptions {
   /// Steps a pass.
   int depth = fused::kMostDepth;
-  bool skip_fixed = true;
-  AxisOrder order = kAsGiven;
+  /// If set, gives the parts of the columns that can change.
+  decltype(&without_fixed_ends) trim = nullptr;
+  Orientation orientation = {};
 };
 
 bool has_fused_steps(const ladder::Card& card);
@@ -27,5 +34,15 @@ Launcher fused_steps(const Args& shapes, const ladder::Setup& setup, const Fused
 
 bool has_tile_copies(const ladder::Card& card);
 Launcher tile_copies(const Args& shapes, const ladder::Setup& setup, const FusedOptions& options);
+
+Orientation turned(const Grid& given, const AxisOrder& order);
+
+struct TimedOrder {
+  AxisOrder order;
+  double microseconds;
+};
+
+using Estimator = double (*)(const Args& shapes, const Layout& layout, const ladder::Card& card);
+TimedOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate);
 
 }  // namespace bioheat

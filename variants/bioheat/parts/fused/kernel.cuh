@@ -4,7 +4,9 @@
 // and await(stage) returns once this thread can read its patch of the oldest.
 #pragma once
 
+#include "ladder/chain.cuh"
 #include "variants/bioheat/parts/fused/wavefront.cuh"
+#include "variants/bioheat/parts/hottest.cuh"
 
 namespace bioheat::fused {
 
@@ -39,18 +41,10 @@ struct Shared {
   static std::size_t bytes(bool based) { return sizeof(Shared) - (based ? 0 : sizeof(base)); }
 };
 
-/// From sm_90 on, a pass is launched while the one before it still runs, and waits here.
-__device__ inline void await_previous_pass() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
-
 /// What a thread owns of its patch: it stores those results, and they alone count for `hottest`.
-class Ownership {
+class OwnedVoxels {
  public:
-  __device__ Ownership(const Piece& piece, const Grid& grid) : grid_(grid), planes_(piece.z) {
+  __device__ OwnedVoxels(const Piece& piece, const Grid& grid) : grid_(grid), planes_(piece.z) {
     const auto [x, y] = patch_corner(piece);
     offset_ = grid.pitch * y + x;
     for (int row = 0; row < kRows; ++row) {
@@ -96,10 +90,10 @@ __global__ void __launch_bounds__(kThreads, 1)
   const Piece piece = pass.pieces[blockIdx.x];
   const Span planes = planes_for(piece.z, kDepth);
   Copies copies(shared.copies, shared.stages, sources, pass, piece, planes.end);
-  await_previous_pass();
+  ladder::await_previous_kernel();
   for (int stage = 0; stage < kStages; ++stage) copies.request(stage, planes.begin + stage);
   Wavefront<kDepth> wavefront(shared.wavefront, pass);
-  Ownership mine(piece, pass.step.grid);
+  OwnedVoxels mine(piece, pass.step.grid);
 
   static_assert(kUnroll % kStages == 0);
 #pragma unroll 1
@@ -146,7 +140,7 @@ __global__ void __launch_bounds__(kThreads, 1)
     }
   }
   copies.finish();
-  pass.step.report(mine.hottest());
+  report_hottest(pass.step, mine.hottest());
 }
 
 }  // namespace bioheat::fused

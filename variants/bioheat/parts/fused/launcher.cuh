@@ -24,7 +24,7 @@ class Passes {
  public:
   /// False if the card, or the code that was compiled for it, is too old.
   static bool supported(const ladder::Card& card) {
-    return compiled_for() >= Copies::kCapability &&
+    return ladder::compiled_capability(kernel(kMostDepth).function) >= Copies::kCapability &&
            card.shared_bytes_per_block >= kernel(kMostDepth).shared_bytes;
   }
 
@@ -35,7 +35,7 @@ class Passes {
                                 std::to_string(kernel(kMostDepth).shared_bytes >> 10) +
                                 " KiB of shared memory a block");
     }
-    return Passes(shapes, setup, options, Model(shapes, options.order));
+    return Passes(shapes, setup, options, Model(shapes, options.orientation.order));
   }
 
   void operator()(const Args& args, Stream stream) const {
@@ -49,7 +49,7 @@ class Passes {
       run_.convert_inputs(args, first, stream);
     }
     Step step = first;
-    run_.in_stretches(args, first, stream, [&](std::int64_t done, int count) {
+    run_.in_batches(args, first, stream, [&](std::int64_t done, int count) {
       for (const std::int64_t end = done + count; done < end; done += depth_) {
         const bool opening = direct && done == 0, last = done + depth_ >= args.steps;
         // Two passes put the fixed voxels into both buffers.
@@ -59,7 +59,11 @@ class Passes {
         const Pass pass{step,          opening,  direct && last ? args.blood : 0,
                         media_.data(), weights_, pieces.data()};
         const Kernel chosen = kernel(std::min<std::int64_t>(depth_, end - done), based_);
-        if (pieces.size() > 0) launch(chosen, pieces.size(), pass, volumes, done > 0, stream);
+        if (pieces.size() > 0) {
+          const ladder::Chain chain{stream, chained_ && done > 0};
+          chain.launch(chosen.function, pieces.size(), kThreads, chosen.shared_bytes, pass,
+                       Copies::describe(volumes, layout_.grid));
+        }
         step = step.following();
       }
     });
@@ -95,29 +99,13 @@ class Passes {
     return device_labels<Code>(shapes, layout, Media::kEncoding);
   }
 
-  static int compiled_for() { return ladder::compiled_capability(kernel(kMostDepth).function); }
-
-  void launch(const Kernel& chosen, unsigned blocks, const Pass& pass, const Volumes& volumes,
-              bool follows_a_pass, Stream stream) const {
-    cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
-    early.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config{.gridDim = blocks,
-                                    .blockDim = kThreads,
-                                    .dynamicSmemBytes = chosen.shared_bytes,
-                                    .stream = stream,
-                                    .attrs = &early,
-                                    .numAttrs = launches_early_ && follows_a_pass ? 1U : 0U};
-    ladder::check(cudaLaunchKernelEx(&config, chosen.function, pass,
-                                     Copies::describe(volumes, layout_.grid)));
-  }
-
   Passes(const Args& shapes, const ladder::Setup& setup, const FusedOptions& options,
          const Model& model)
-      : layout_(Layout::padded(shapes.grid, options.order)),
+      : layout_(Layout::padded(shapes.grid, options.orientation.order)),
         based_(is_long(shapes)),
         depth_(deepest(options.depth, based_, setup.card)),
         weights_(model.relative_weights()),
-        run_(DeviceRun::padded(shapes, setup, options.order)),
+        run_(DeviceRun::padded(shapes, setup, options.orientation)),
         codes_(upload_codes(shapes, layout_)),
         media_(upload_media(model)) {
     for (int depth = 1; depth <= depth_; ++depth) {
@@ -131,13 +119,13 @@ class Passes {
     const std::vector<Piece> columns = columns_of(layout_.grid, {kTileWidth, kTileHeight, depth_});
     all_pieces_ = upload(columns);
     free_pieces_ =
-        upload(options.skip_fixed ? without_fixed_ends(columns, shapes, layout_) : columns);
+        upload(options.trim != nullptr ? options.trim(columns, shapes, layout_) : columns);
   }
 
   Layout layout_;
   bool based_;
   int depth_;
-  bool launches_early_ = compiled_for() >= 90;
+  bool chained_ = ladder::can_chain(kernel(kMostDepth).function);
   AxisWeights weights_;
   DeviceRun run_;
   ladder::DeviceBuffer<Code> codes_;

@@ -5,8 +5,6 @@
 #include <functional>
 #include <queue>
 
-#include "problems/bioheat/tissue_rows.hpp"
-
 namespace bioheat::fused {
 namespace {
 
@@ -82,27 +80,6 @@ std::vector<Piece> columns_of(const Grid& padded, const TileShape& tile) {
     }
   }
   return columns;
-}
-
-std::vector<Piece> without_fixed_ends(const std::vector<Piece>& columns, const Args& shapes,
-                                      const Layout& layout) {
-  const std::vector<Tissue> tissues = tissues_in(shapes.tissues);
-  const auto all_fixed = [&](const Piece& column, int z) {
-    for (int y = column.y.begin; y < column.y.end; ++y) {
-      for (int x = column.x.begin; x < std::min(column.x.end, layout.grid.nx); ++x) {
-        if (!tissues[shapes.labels[layout.given(x, y, z)]].fixed) return false;
-      }
-    }
-    return true;
-  };
-  std::vector<Piece> trimmed = columns;
-#pragma omp parallel for schedule(dynamic)
-  for (Piece& column : trimmed) {
-    while (column.z.length() > 0 && all_fixed(column, column.z.begin)) ++column.z.begin;
-    while (column.z.length() > 0 && all_fixed(column, column.z.end - 1)) --column.z.end;
-  }
-  std::erase_if(trimmed, [](const Piece& column) { return column.z.length() == 0; });
-  return trimmed;
 }
 
 std::vector<Piece> schedule(const std::vector<Piece>& columns, int depth, int slots) {

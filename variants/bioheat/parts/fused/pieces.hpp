@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "variants/bioheat/parts/layout.hpp"
+#include "problems/bioheat/bioheat.hpp"
 
 namespace bioheat::fused {
 
@@ -48,10 +48,6 @@ struct TileShape {
 
 /// Whole columns that own every voxel once. A tile needs no halo along an outer face.
 std::vector<Piece> columns_of(const Grid& padded, const TileShape& tile);
-
-/// Cuts off the ends of columns where every voxel is of a fixed tissue.
-std::vector<Piece> without_fixed_ends(const std::vector<Piece>& columns, const Args& shapes,
-                                      const Layout& layout);
 
 /// Cuts the columns at the height that lets `slots` blocks at a time finish soonest. The pieces are
 /// in the order of launch: the longest first, and those that start at one height together, so that

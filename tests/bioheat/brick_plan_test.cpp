@@ -1,9 +1,8 @@
-// What `best` works out on the host: how to cut a body into bricks, and how to turn it.
+// How `fitted_bricks` cuts a body into bricks.
 #include <gtest/gtest.h>
 
 #include "ladder/lopsided.hpp"
 #include "variants/bioheat/parts/brick_plan.hpp"
-#include "variants/bioheat/parts/estimates.hpp"
 
 namespace bioheat {
 namespace {
@@ -25,7 +24,7 @@ void expect_sound(const BrickPlan& plan, const Grid& given, const ladder::Card& 
   EXPECT_LE(plan.shared_bytes, card.shared_bytes_per_block);
   EXPECT_LE(plan.threads, BrickShape::most_threads(plan.stacks_each));
   EXPECT_LE(shape.stacks(), plan.threads * plan.stacks_each);
-  EXPECT_LE(shape.rim(), plan.threads * BrickShape::letters_each(plan.stacks_each));
+  EXPECT_LE(shape.halo(), plan.threads * BrickShape::halo_stacks_each(plan.stacks_each));
 }
 
 TEST(BrickPlans, CoverTheBodyAndFitTheCard) {
@@ -38,22 +37,6 @@ TEST(BrickPlans, CoverTheBodyAndFitTheCard) {
       const std::optional<BrickPlan> plan = plan_bricks(shapes, card);
       EXPECT_TRUE(plan || voxels > 1000 * card.multiprocessors) << trial;
       if (plan) expect_sound(*plan, shapes.grid, card);
-    }
-  }
-}
-
-TEST(Estimates, TurnOnlyABodyThatGainsByIt) {
-  EXPECT_EQ(estimate_fused(body(256, 256, 256), kH100).order, kAsGiven);
-  EXPECT_EQ(estimate_fused(body(9, 1500, 1100), kH100).order[2], 0);
-  EXPECT_EQ(estimate_fused(body(1500, 9, 1100), kH100).order[2], 1);
-  EXPECT_EQ(estimate_kernel_loop(body(1, 2000, 2000), kH100).order[2], 0);
-}
-
-TEST(Estimates, NeverTurnABodyPastTheLimitOfAPlane) {
-  for (const Args& shapes : {body(3, 30'000, 30'000), body(1, 1 << 28, 9)}) {
-    for (const auto estimate : {estimate_fused, estimate_kernel_loop}) {
-      const Grid grid = Layout::packed(shapes.grid, estimate(shapes, kH100).order).grid;
-      EXPECT_LE(std::int64_t{grid.nx} * grid.ny, kMaxPlaneSize);
     }
   }
 }
