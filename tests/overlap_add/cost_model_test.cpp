@@ -47,12 +47,12 @@ TEST(OverlapAddCostModel, OffersPlansThatFitTheCardAndCountInInts) {
     const ladder::Card card = i % 2 == 0 ? h100() : t4();
     for (const auto& [plan, microseconds] : rank_long_plans(sizes, card)) {
       ASSERT_TRUE(std::isfinite(microseconds));
-      const std::int64_t segments = plan.segments_per_stretch(sizes, card);
+      const std::int64_t segments = plan.segments_per_chunk(sizes, card);
       ASSERT_LE(segments * std::max(sizes.sources, sizes.branches), kMaxCount);
       for (const TransformBlock& block : {plan.forward_block(sizes), plan.inverse_block(sizes)}) {
         ASSERT_LE(block.shared_bytes(), card.shared_bytes_per_block);
         ASSERT_LE(block.threads, TransformBlock::kMostThreads);
-        ASSERT_EQ(block.slots % block.abreast, 0);
+        ASSERT_EQ(block.slots % block.interleaved, 0);
       }
     }
   }

@@ -176,7 +176,7 @@ def test_every_segment_length_with_a_filter_in_parts(ladder, segment, tile):
 
 
 @GPU
-def test_a_signal_longer_than_a_stretch(ladder):
+def test_a_signal_longer_than_a_chunk(ladder):
     assert_passes(ladder, "long_segments", B=7, C=1, E=140, R=500_009, hop=1, segment=256, tile=1)
 
 

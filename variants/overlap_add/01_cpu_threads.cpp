@@ -9,7 +9,8 @@ namespace {
 const AddVariant variant({.name = "cpu_threads",
                           .parent = "cpu_serial",
                           .change = "all cores gather, with vector instructions",
-                          .place = ladder::Place::cpu},
+                          .place = ladder::Place::cpu,
+                          .sources = {"parts/cpu_filter.hpp"}},
                          cpu_threads);
 
 }  // namespace

@@ -4,8 +4,7 @@
 #include <string>
 
 #include "ladder/graph.cuh"
-#include "variants/overlap_add/parts/host_loop.cuh"
-#include "variants/overlap_add/parts/scatter.hpp"
+#include "variants/overlap_add/parts/scatter.cuh"
 
 namespace overlap_add {
 namespace {
@@ -27,7 +26,8 @@ const AddVariant variant({.name = "graph",
                           .parent = "naive",
                           .change = "the same launches, replayed as a graph",
                           .techniques = {"host_loop"},
-                          .cost = host_loop_cost},
+                          .cost = host_loop_cost,
+                          .sources = {"02_naive.cu", "parts/device.cuh"}},
                          prepare);
 
 }  // namespace

@@ -26,7 +26,8 @@ void launch(const Args& args, Stream stream) {
 const AddVariant variant({.name = "atomics",
                           .parent = "kernel_loop",
                           .change = "all passes at once, adding atomically",
-                          .flops = direct_flops},
+                          .flops = direct_flops,
+                          .sources = {"parts/device.cuh"}},
                          launch);
 
 }  // namespace

@@ -2,6 +2,7 @@
 // chain of loads. Here a block shares out the delays of one frame, so that all loads are in flight
 // at once, and adds up with shuffles. Watch: occupancy on `post`.
 #include "variants/overlap_add/parts/bank.cuh"
+#include "variants/overlap_add/parts/shuffle_sum.cuh"
 #include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
@@ -53,7 +54,7 @@ __global__ void __launch_bounds__(kMaxWarps* kWarpSize)
     total += sum_sources(args, taps + std::int64_t{delay} * kGroup, frame - delay);
   }
 
-  Complex sum = sum_lanes<kGroup>(total.as<float>());
+  Complex sum = shuffle_sum<kGroup>(total.as<float>());
   if (threadIdx.x % kWarpSize < kGroup) warp_sums[threadIdx.x / kWarpSize * kGroup + member] = sum;
   __syncthreads();
   if (threadIdx.x >= kWarpSize) return;
@@ -61,7 +62,7 @@ __global__ void __launch_bounds__(kMaxWarps* kWarpSize)
   for (int i = 0; i < kMaxWarps * kGroup; i += kWarpSize) {
     if (i + threadIdx.x < blockDim.x / kDelaysPerWarp) sum += warp_sums[i + threadIdx.x];
   }
-  sum = sum_lanes<kGroup>(sum);
+  sum = shuffle_sum<kGroup>(sum);
   if (threadIdx.x < kGroup && outputs.has(frame)) outputs[frame] = sum;
 }
 
@@ -79,7 +80,8 @@ const AddVariant variant({.name = "warp_reduction",
                                      .help = "warps per frame; 0 picks by shape",
                                      .minimum = 0,
                                      .maximum = kMaxWarps}},
-                          .flops = direct_flops},
+                          .flops = direct_flops,
+                          .sources = {"parts/bank.cuh", "parts/shuffle_sum.cuh"}},
                          prepare);
 
 }  // namespace

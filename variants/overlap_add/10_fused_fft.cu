@@ -39,7 +39,8 @@ const AddVariant variant({.name = "fused_fft",
                           .change = "overlap-save in one kernel, with the FFTs on chip",
                           .techniques = {"on_chip"},
                           .contender = true,
-                          .flops = fft_flops},
+                          .flops = fft_flops,
+                          .sources = with_fused_fft({})},
                          prepare);
 
 }  // namespace

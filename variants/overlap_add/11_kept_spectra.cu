@@ -14,8 +14,8 @@ constexpr int kResidentBlocks = 2;
 
 /// Asks L2 for a tile's samples, which a block must otherwise wait for before it can do anything.
 __device__ void prefetch_tile(const Args& args, const Segments& segments, std::int64_t segment) {
-  if (threadIdx.x > segments.fresh) return;
-  const std::int64_t d = segment * segments.fresh + threadIdx.x * kTileSegments;
+  if (threadIdx.x > segments.valid) return;
+  const std::int64_t d = segment * segments.valid + threadIdx.x * kTileSegments;
 #pragma unroll 1
   for (int a = 0; a < args.A && d < args.D; ++a) {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(&args.signal(a, 0)[d]));
@@ -56,7 +56,8 @@ const AddVariant variant({.name = "kept_spectra",
                           .change = "a block keeps its input spectra for all channels",
                           .techniques = {"on_chip", "kernel_loop"},
                           .contender = true,
-                          .flops = fft_flops},
+                          .flops = fft_flops,
+                          .sources = with_fused_fft({})},
                          prepare);
 
 }  // namespace

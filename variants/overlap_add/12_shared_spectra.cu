@@ -7,6 +7,17 @@
 namespace overlap_add {
 namespace {
 
+/// Gives transform_all a segment of one source's samples.
+struct LoadInput {
+  Args args;
+  Segments segments;
+
+  __device__ void operator()(std::int64_t index, Complex (&points)[kRadix]) const {
+    Workspace<1>::load(args.signal(index % args.sources),
+                       segments.first_sample(index / args.sources, 0), points);
+  }
+};
+
 __global__ void __launch_bounds__(kBlock, 2)
     multiply_tile(Args args, Grid grid, Segments segments, const Complex* filters,
                   const Complex* spectra) {
@@ -26,10 +37,22 @@ const AddVariant variant({.name = "shared_spectra",
                           .parent = "fused_fft",
                           .change = "inputs transformed once, for all channels",
                           .contender = true,
-                          .flops = fft_flops},
+                          .flops = fft_flops,
+                          .sources = with_fused_fft({})},
                          prepare);
 
 }  // namespace
+
+InputSpectra::InputSpectra(const Sizes& sizes, const Segments& segments)
+    : segments_(segments),
+      blocks_(
+          blocks_for((segments.count + kTileSegments - 2) * sizes.sources + segments.rows, kBatch)),
+      spectra_(room_for_batches(blocks_)) {}
+
+const Complex* InputSpectra::enqueue(const Args& args, Stream stream) const {
+  transform_all<<<blocks_, kBlock, 0, stream>>>(LoadInput{args, segments_}, spectra_.data());
+  return spectra_.data();
+}
 
 Launcher shared_spectra(const Args& shapes) {
   const Segments segments(shapes);

@@ -90,7 +90,8 @@ const AddVariant variant({.name = "resident_filters",
                           .change = "filters stay on chip while a block loops over tiles",
                           .techniques = {"on_chip", "kernel_loop"},
                           .contender = true,
-                          .flops = fft_flops},
+                          .flops = fft_flops,
+                          .sources = with_fused_fft({"12_shared_spectra.cu"})},
                          prepare);
 
 }  // namespace

@@ -180,7 +180,8 @@ const AddVariant variant({.name = "fitted_tile",
                           .knobs = {free_knob("channels", "channels per thread, up to 4"),
                                     free_knob("frames", "frames per thread: 1, 4 or 8"),
                                     free_knob("slices", "threads per sum, a power of 2 up to 32")},
-                          .flops = direct_flops},
+                          .flops = direct_flops,
+                          .sources = {"parts/device.cuh", "parts/tiling.hpp"}},
                          prepare);
 
 }  // namespace

@@ -3,13 +3,185 @@
 // asks for. Such a transform fills a block, so the products get a kernel of their own unless they
 // are few. Watch: instructions executed with thousands of taps.
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
-#include "variants/overlap_add/parts/fft/long_transforms.cuh"
+#include "ladder/chain.cuh"
+#include "variants/overlap_add/parts/fft/long_plan.hpp"
+#include "variants/overlap_add/parts/fft/points.cuh"
 #include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {
+
+/// Some consecutive segments, with a transform for each source or each branch.
+struct Chunk {
+  std::int64_t first_segment;
+  int transforms;
+};
+
+/// Two frequencies, which move in one load or store. A spectrum is [pair of a lane][lane].
+struct alignas(2 * sizeof(Complex)) Pair {
+  Complex first, second;
+};
+
+/// Which lane of which transform a thread is. Neighbouring threads are the same lane of
+/// `interleaved` transforms. An exchange through shared memory changes the mapping for free: the
+/// *outer* one coalesces the accesses to interleaved signals, and the *inner* one those to spectra.
+template <int kLength>
+struct LaneMap {
+  static constexpr unsigned kLanes = kLength / kRadix;
+
+  unsigned lane;
+  unsigned transform;
+  Complex* cells;
+
+  __device__ LaneMap(const TransformBlock& block, unsigned interleaved)
+      : lane(threadIdx.x / interleaved % kLanes) {
+    extern __shared__ Complex shared[];
+    const unsigned slot =
+        threadIdx.x / interleaved / kLanes * interleaved + threadIdx.x % interleaved;
+    transform = blockIdx.x * block.slots + slot;
+    cells = shared + slot * block.pitch;
+  }
+
+  template <int kSpan>
+  __device__ FftPass<kSpan> pass() const {
+    return {lane, cells};
+  }
+};
+
+/// The passes from kSpan down: from shared memory to a spectrum in registers.
+template <int kSpan, class Map>
+__device__ void apply_passes(const Map& map, Complex (&points)[kRadix]) {
+  const FftPass<kSpan> pass = map.template pass<kSpan>();
+  __syncthreads();
+  pass.read(points);
+  pass.apply(points);
+  if constexpr (!FftPass<kSpan>::kIsLast) {
+    pass.write(points);
+    apply_passes<kSpan / kRadix>(map, points);
+  }
+}
+
+template <int kSpan, class Map>
+__device__ void undo_passes(const Map& map, Complex (&points)[kRadix]) {
+  const FftPass<kSpan> pass = map.template pass<kSpan>();
+  if constexpr (!FftPass<kSpan>::kIsLast) {
+    undo_passes<kSpan / kRadix>(map, points);
+    pass.read(points);
+  }
+  pass.undo(points);
+  pass.write(points);
+  __syncthreads();
+}
+
+template <int kLength>
+__global__ void __launch_bounds__(TransformBlock::kMostThreads, 1)
+    cut_and_transform(Args args, Segments segments, Chunk chunk, TransformBlock block,
+                      Complex* spectra) {
+  constexpr int kLanes = kLength / kRadix;
+  const LaneMap<kLength> outer(block, block.interleaved), inner(block, 1);
+  const std::int64_t segment = chunk.first_segment + outer.transform / args.sources;
+  Complex points[kRadix];
+  ladder::await_previous_kernel();
+  load_points<kLanes>(args.signal(outer.transform % args.sources),
+                      segments.first_sample(segment, 0) + outer.lane, points);
+  outer.template pass<kLength>().apply(points);
+  outer.template pass<kLength>().write(points);
+  apply_passes<kLength / kRadix>(inner, points);
+
+  if (inner.transform >= chunk.transforms) return;
+  Pair* to =
+      reinterpret_cast<Pair*>(spectra + std::int64_t{inner.transform} * kLength) + inner.lane;
+  for (int i = 0; i < kRadix / 2; ++i) to[i * kLanes] = {points[2 * i], points[2 * i + 1]};
+}
+
+template <int kLength>
+__global__ void __launch_bounds__(TransformBlock::kMostThreads, 1)
+    undo_and_crop(Args args, Segments segments, Chunk chunk, TransformBlock block,
+                  const Complex* spectra, const Complex* filters) {
+  constexpr int kLanes = kLength / kRadix;
+  const LaneMap<kLength> inner(block, 1);
+  const auto spectrum = [&](const Complex* all, std::int64_t index) {
+    return reinterpret_cast<const Pair*>(all + index * kLength) + inner.lane;
+  };
+  const unsigned transform = min(inner.transform, chunk.transforms - 1);
+  Complex points[kRadix] = {};
+  ladder::await_previous_kernel();
+  if (filters == nullptr) {
+    for (int i = 0; i < kRadix / 2; ++i) {
+      const Pair pair = spectrum(spectra, transform)[i * kLanes];
+      points[2 * i] = pair.first;
+      points[2 * i + 1] = pair.second;
+    }
+  } else {
+    const Pair* inputs = spectrum(spectra, std::int64_t{transform / args.branches} * args.sources);
+    const Pair* factors = spectrum(filters, transform % args.branches);
+#pragma unroll 1
+    for (int row = 0; row < static_cast<int>(segments.rows); ++row) {
+      for (int i = 0; i < kRadix / 2; ++i) {
+        const Pair input = inputs[i * kLanes], factor = factors[i * kLanes];
+        points[2 * i].add_product(factor.first, input.first);
+        points[2 * i + 1].add_product(factor.second, input.second);
+      }
+      inputs += kLength / 2;
+      factors += std::int64_t{args.branches} * (kLength / 2);
+    }
+  }
+  undo_passes<kLength / kRadix>(inner, points);
+
+  const LaneMap<kLength> outer(block, block.interleaved);
+  if (outer.transform >= chunk.transforms) return;
+  outer.template pass<kLength>().read(points);
+  outer.template pass<kLength>().undo(points);
+  store_points<kLanes>(points, segments, chunk.first_segment + outer.transform / args.branches,
+                       outer.lane, args.outputs(outer.transform % args.branches));
+}
+
+template <std::size_t... kIndex>
+auto kernels_for(int points, std::index_sequence<kIndex...>) {
+  const std::array kernels{
+      std::pair{&cut_and_transform<kLongPoints[kIndex]>, &undo_and_crop<kLongPoints[kIndex]>}...};
+  return kernels.at(std::ranges::find(kLongPoints, points) - kLongPoints.begin());
+}
+
+/// The first and last kernels of a launch. A spectrum in memory is in the order that suits them.
+class LongTransforms {
+ public:
+  LongTransforms(const LongPlan& plan, const ladder::Card& card) : plan_(plan) {
+    std::tie(forward_, inverse_) =
+        kernels_for(plan.points, std::make_index_sequence<kLongPoints.size()>{});
+    // The card's limit rather than this plan's need, as other plans use the same kernels.
+    ladder::allow_shared_bytes(forward_, card.shared_bytes_per_block);
+    ladder::allow_shared_bytes(inverse_, card.shared_bytes_per_block);
+  }
+
+  bool can_chain() const { return ladder::can_chain(forward_); }
+
+  /// Fills `spectra`, which is [segment][source][frequency], from the first that any part needs.
+  void forward(const Args& args, const Segments& segments, Chunk chunk, Complex* spectra,
+               ladder::Chain chain) const {
+    const TransformBlock block = plan_.forward_block(args);
+    chain.launch(forward_, blocks_for(chunk.transforms, block.slots), block.threads,
+                 block.shared_bytes(), args, segments, chunk, block, spectra);
+  }
+
+  /// Writes x from `spectra`, which is [segment][branch][frequency]. Or, given `filters` as
+  /// [row][branch][frequency], it takes the spectra of `forward` and forms the products itself.
+  void inverse(const Args& args, const Segments& segments, Chunk chunk, const Complex* spectra,
+               const Complex* filters, ladder::Chain chain) const {
+    const TransformBlock block = plan_.inverse_block(args);
+    chain.launch(inverse_, blocks_for(chunk.transforms, block.slots), block.threads,
+                 block.shared_bytes(), args, segments, chunk, block, spectra, filters);
+  }
+
+ private:
+  LongPlan plan_;
+  void (*forward_)(Args, Segments, Chunk, TransformBlock, Complex*);
+  void (*inverse_)(Args, Segments, Chunk, TransformBlock, const Complex*, const Complex*);
+};
 
 constexpr int kWarps = kBlock / kWarpSize;
 
@@ -62,15 +234,15 @@ class LongSegments {
         segments_(shapes, plan.points),
         transforms_(plan, card),
         chained_(transforms_.can_chain()),
-        per_stretch_(plan.segments_per_stretch(shapes, card)),
+        per_chunk_(plan.segments_per_chunk(shapes, card)),
         filters_(transform_filters(shapes)),
-        inputs_(room_for(input_spectra(shapes, per_stretch_ + plan.tile.segments - 1))) {
-    if (plan.tile != kInInverse) outputs_ = room_for(std::int64_t{per_stretch_} * shapes.branches);
+        inputs_(room_for(input_spectra(shapes, per_chunk_ + plan.tile.segments - 1))) {
+    if (plan.tile != kInInverse) outputs_ = room_for(std::int64_t{per_chunk_} * shapes.branches);
   }
 
   void operator()(const Args& args, Stream stream) const {
-    for (std::int64_t first = 0; first < segments_.count; first += per_stretch_) {
-      enqueue(args, first, std::min<std::int64_t>(per_stretch_, segments_.count - first),
+    for (std::int64_t first = 0; first < segments_.count; first += per_chunk_) {
+      enqueue(args, first, std::min<std::int64_t>(per_chunk_, segments_.count - first),
               {stream, chained_});
     }
   }
@@ -117,7 +289,7 @@ class LongSegments {
   void enqueue(const Args& args, std::int64_t first, int count, ladder::Chain chain) const {
     transforms_.forward(args, segments_, {first, input_spectra(args, count)}, inputs_.data(),
                         chain);
-    const Stretch outputs{first, count * args.branches};
+    const Chunk outputs{first, count * args.branches};
     if (plan_.tile == kInInverse) {
       return transforms_.inverse(args, segments_, outputs, inputs_.data(), filters_.data(), chain);
     }
@@ -133,7 +305,7 @@ class LongSegments {
   Segments segments_;
   LongTransforms transforms_;
   bool chained_;
-  int per_stretch_;
+  int per_chunk_;
   DeviceBuffer<Complex> filters_, inputs_, outputs_;
 };
 
@@ -156,7 +328,9 @@ const AddVariant variant(
      .change = "segments as long as the filter asks for",
      .contender = true,
      .knobs = {free_knob("segment", "points of a segment: 256, 512, 1024, 2048, 4096 or 16384"),
-               free_knob("tile", "branches per thread in the products: 1, 2, 4 or 8")}},
+               free_knob("tile", "branches per thread in the products: 1, 2, 4 or 8")},
+     .sources = {"parts/device.cuh", "parts/fft/long_plan.hpp", "parts/fft/passes.hpp",
+                 "parts/fft/points.cuh", "parts/fft/segments.hpp"}},
     prepare);
 
 }  // namespace

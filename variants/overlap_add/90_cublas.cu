@@ -2,6 +2,7 @@
 #include "ladder/cublas.cuh"
 #include "ladder/graph.cuh"
 #include "variants/overlap_add/parts/device.cuh"
+#include "variants/overlap_add/parts/shuffle_sum.cuh"
 
 namespace overlap_add {
 namespace {
@@ -33,7 +34,7 @@ __global__ void fold_copies(Args args, const Complex* copies) {
     if (c < args.C && d >= 0 && d < args.D && e < args.E)
       sum += copies[(d * args.C + c) * args.E + e];
   }
-  sum = sum_lanes<kOutputs>(sum);
+  sum = shuffle_sum<kOutputs>(sum);
   if (lane < kOutputs && c < args.C) args.x[output] = sum;
 }
 
@@ -144,7 +145,8 @@ const AddVariant variant({.name = "cublas",
                           .flops = direct_flops,
                           .tunings = {{{"height", 128}, {"copies_mib", 0}},
                                       {{"height", 32}, {"copies_mib", 0}},
-                                      {{"height", 64}, {"copies_mib", 4096}}}},
+                                      {{"height", 64}, {"copies_mib", 4096}}},
+                          .sources = {"parts/shuffle_sum.cuh"}},
                          prepare);
 
 }  // namespace

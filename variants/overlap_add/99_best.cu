@@ -27,7 +27,16 @@ double least_time(const std::vector<Estimate<Choice>>& ranked) {
   return ranked.empty() ? INFINITY : ranked.front().microseconds;
 }
 
-const AddVariant variant({.name = "best", .parent = "cufft", .change = "picks by shape"}, best);
+const AddVariant variant(
+    {.name = "best",
+     .parent = "long_segments",
+     .change = "picks by shape",
+     .sources = with_fused_fft({"09_warp_reduction.cu", "10_fused_fft.cu", "11_kept_spectra.cu",
+                                "12_shared_spectra.cu", "13_resident_filters.cu",
+                                "14_fitted_tile.cu", "15_long_segments.cu",
+                                "parts/fft/long_plan.hpp", "parts/fft/passes.hpp",
+                                "parts/shuffle_sum.cuh", "parts/tiling.hpp"})},
+    best);
 
 }  // namespace
 

@@ -1,4 +1,5 @@
-// The taps, reordered at prepare time so that neighbouring branches are neighbours in memory.
+// The polyphase filter bank: the taps, reordered at prepare time so that neighbouring branches are
+// neighbours in memory.
 #pragma once
 
 #include <vector>

@@ -1,7 +1,7 @@
 // A kernel is bound by one of three things: its multiprocessors' throughput, the time that its
-// blocks spend waiting, or DRAM. The prices below were fitted to the times of all choices on some
+// blocks spend waiting, or DRAM. The costs below were fitted to the times of all choices on some
 // hundreds of survey shapes, on an H100. Other cards differ here only in their multiprocessors, L2
-// and shared memory. A wrong price makes a slower choice, never a wrong answer.
+// and shared memory. A wrong cost makes a slower choice, never a wrong answer.
 #include "variants/overlap_add/parts/cost_model.hpp"
 
 #include <cmath>
@@ -14,20 +14,20 @@ using ladder::Card;
 
 /// What a step costs a block of 256 threads, in microseconds: how long it keeps its multiprocessor
 /// busy, and how long it then waits while other blocks may run.
-struct Price {
+struct Cost {
   double busy;
   double wait;
 
-  Price operator+(Price other) const { return {busy + other.busy, wait + other.wait}; }
-  Price operator*(double count) const { return {busy * count, wait * count}; }
-  Price in_block_of(int threads) const { return {busy * ceil_div(threads, 32) / 8, wait}; }
+  Cost operator+(Cost other) const { return {busy + other.busy, wait + other.wait}; }
+  Cost operator*(double count) const { return {busy * count, wait * count}; }
+  Cost in_block_of(int threads) const { return {busy * ceil_div(threads, 32) / 8, wait}; }
 };
 
 /// The fixed cost of a call, and of each kernel after its first.
 constexpr double kLaunch = 11.6, kChainedLaunch = 0.85;
 /// For each multiprocessor that the card has.
 constexpr double kBytesPerMicrosecond = 21600.0;
-/// The traffic that a sector of x is worth when two blocks write it: side by side, or at leisure.
+/// The traffic that a sector of x is worth when two blocks write it: at once, or far apart in time.
 constexpr double kSplitSectorBytes = 65.0, kLateSectorBytes = 87.1;
 /// From this many times the size of L2 on, all of a workspace goes through DRAM.
 constexpr double kSpillsFrom = 0.82;
@@ -35,51 +35,51 @@ constexpr double kSpillsFrom = 0.82;
 constexpr double kReadWeight = 1.1;
 
 // warp_reduction
-constexpr Price kReduction{0.0, 0.63};
-constexpr Price kReducedTerm{0.026, 0.056};
+constexpr Cost kReduction{0.0, 0.63};
+constexpr Cost kReducedTerm{0.026, 0.056};
 
 // fitted_tile. A tap, a sample, a term and an output are each thread's.
-constexpr Price kPatchSetUp{0.15, 0.02};
-constexpr Price kStage{0.27, 0.36};
-constexpr Price kStagedTap{0.0096, 0.029};
-constexpr Price kStagedSample{0.022, 0.006};
-constexpr Price kTermProduct{0.0054, 0.0001};
-constexpr Price kTermLoad{0.0034, 0.0001};
-constexpr Price kPatchOutput{0.0037, 0.002};
-constexpr Price kSlicedOutput{0.022, 0.0};
+constexpr Cost kPatchSetUp{0.15, 0.02};
+constexpr Cost kStage{0.27, 0.36};
+constexpr Cost kStagedTap{0.0096, 0.029};
+constexpr Cost kStagedSample{0.022, 0.006};
+constexpr Cost kTermProduct{0.0054, 0.0001};
+constexpr Cost kTermLoad{0.0034, 0.0001};
+constexpr Cost kPatchOutput{0.0037, 0.002};
+constexpr Cost kSlicedOutput{0.022, 0.0};
 
 // The fused FFT variants.
-constexpr Price kTileLine{0.03, 0.0};
-constexpr Price kStoredPiece{0.061, 0.0};
-constexpr Price kFusedTile{1.2, 0.04};
-constexpr Price kFusedBatch{1.2, 0.06};
-constexpr Price kFusedRow{0.37, 0.14};
-constexpr Price kKeptTile{0.72, 0.03};
-constexpr Price kKeptGroup{1.7, 0.06};
-constexpr Price kKeptRow{0.29, 0.04};
-constexpr Price kInputBatch{0.22, 2.1};
-constexpr Price kSharedTile{1.7, 0.43};
-constexpr Price kSharedRow{0.34, 0.23};
-constexpr Price kResidentTile{1.4, 0.15};
-constexpr Price kResidentRow{0.21, 0.012};
-constexpr Price kStreamedRow{0.42, 0.12};
+constexpr Cost kTileLine{0.03, 0.0};
+constexpr Cost kStoredPiece{0.061, 0.0};
+constexpr Cost kFusedTile{1.2, 0.04};
+constexpr Cost kFusedBatch{1.2, 0.06};
+constexpr Cost kFusedRow{0.37, 0.14};
+constexpr Cost kKeptTile{0.72, 0.03};
+constexpr Cost kKeptGroup{1.7, 0.06};
+constexpr Cost kKeptRow{0.29, 0.04};
+constexpr Cost kInputBatch{0.22, 2.1};
+constexpr Cost kSharedTile{1.7, 0.43};
+constexpr Cost kSharedRow{0.34, 0.23};
+constexpr Cost kResidentTile{1.4, 0.15};
+constexpr Cost kResidentRow{0.21, 0.012};
+constexpr Cost kStreamedRow{0.42, 0.12};
 
 // long_segments
-constexpr Price kForward{0.25, 0.98};
-constexpr Price kForwardPass{0.56, 0.01};
-constexpr Price kForwardLine{0.11, 0.0};
-constexpr Price kProducts{0.63, 0.01};
-constexpr Price kProduct{0.0068, 0.0026};
-constexpr Price kFactor{0.0084, 0.0};
-constexpr Price kStoredProduct{0.012, 0.0};
-constexpr Price kInversePass{0.3, 0.01};
-constexpr Price kInverseLine{0.13, 0.005};
-constexpr Price kInverseRow{0.38, 1.0};
+constexpr Cost kForward{0.25, 0.98};
+constexpr Cost kForwardPass{0.56, 0.01};
+constexpr Cost kForwardLine{0.11, 0.0};
+constexpr Cost kProducts{0.63, 0.01};
+constexpr Cost kProduct{0.0068, 0.0026};
+constexpr Cost kFactor{0.0084, 0.0};
+constexpr Cost kStoredProduct{0.012, 0.0};
+constexpr Cost kInversePass{0.3, 0.01};
+constexpr Cost kInverseLine{0.13, 0.005};
+constexpr Cost kInverseRow{0.38, 1.0};
 
 double pieces(double count, double size) { return std::ceil(count / size); }
 
 /// A smooth maximum, since the three bounds overlap only in part.
-double kernel_time(const Card& card, double blocks, double resident, Price block, double bytes) {
+double kernel_time(const Card& card, double blocks, double resident, Cost block, double bytes) {
   const double turns = pieces(blocks, card.multiprocessors);
   const double throughput = turns * block.busy;
   const double latency = std::max(1.0, turns / resident) * (block.busy + block.wait);
@@ -110,22 +110,23 @@ struct Traffic {
     return bytes * std::min(1.0, bytes / (kSpillsFrom * card.l2_bytes));
   }
 
-  /// The sectors of x that two blocks share, when each takes `abreast` consecutive branches.
-  double split_sectors(std::int64_t abreast) const {
-    const std::int64_t cuts = (sizes.branches - 1) / abreast;
-    const std::int64_t within_channels = cuts - cuts / (sizes.hop / std::gcd(sizes.hop, abreast));
+  /// The sectors of x that two blocks share, when each takes `interleaved` consecutive branches.
+  double split_sectors(std::int64_t interleaved) const {
+    const std::int64_t cuts = (sizes.branches - 1) / interleaved;
+    const std::int64_t within_channels =
+        cuts - cuts / (sizes.hop / std::gcd(sizes.hop, interleaved));
     // A cut channel is also split where one frame ends and the next begins.
     const double seams =
         1.0 * (within_channels + std::min(within_channels, sizes.C)) * sizes.frames;
     const std::int64_t alignment =
-        std::gcd(std::gcd(sizes.hop, abreast), sizes.C > 1 ? sizes.length : 0);
+        std::gcd(std::gcd(sizes.hop, interleaved), sizes.C > 1 ? sizes.length : 0);
     return seams * (1 - std::gcd(alignment, 4) / 4.0);
   }
 };
 
-/// The cache lines that a warp's access touches, when `abreast` of every `stride` values are its.
-double lines_per_access(double stride, double abreast) {
-  return std::clamp(stride, 1.0, 16.0) * 2 / std::min(abreast, 16.0);
+/// The cache lines that a warp touches, when it takes `interleaved` of every `stride` values.
+double lines_per_access(double stride, double interleaved) {
+  return std::clamp(stride, 1.0, 16.0) * 2 / std::min(interleaved, 16.0);
 }
 
 template <class Choice>
@@ -145,7 +146,7 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
   const double groups = count_groups(sizes);
   if (method == Method::warp_reduction) {
     const double delays = std::min<double>(sizes.delays, sizes.D);
-    const Price block = kReduction + kReducedTerm * pieces(delays, 32) * sizes.sources;
+    const Cost block = kReduction + kReducedTerm * pieces(delays, 32) * sizes.sources;
     return kLaunch +
            kernel_time(card, groups * sizes.frames, 8, block, traffic.inputs() + traffic.outputs());
   }
@@ -154,21 +155,21 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
   const double rows = segments.rows, tiles = pieces(segments.count, kTileSegments);
   const double spectrum = sizeof(Complex) * kPoints;
   const double filters = spectrum * rows * groups * kGroup;
-  const bool at_leisure = method == Method::kept_spectra || method == Method::resident_filters;
+  const bool far_apart = method == Method::kept_spectra || method == Method::resident_filters;
   const double bytes =
       filters + traffic.outputs() +
-      traffic.split_sectors(kGroup) * (at_leisure ? kLateSectorBytes : kSplitSectorBytes);
-  const Price reading =
+      traffic.split_sectors(kGroup) * (far_apart ? kLateSectorBytes : kSplitSectorBytes);
+  const Cost reading =
       kTileLine * lines_per_access(sizes.B * sizes.z_step, std::min<double>(sizes.B, kBatchRows));
   // A warp's store covers eight branches of four frames, in one piece for each channel or frame.
-  const Price writing = kStoredPiece * (kGroup % sizes.hop == 0 ? 1.0 * kGroup / sizes.hop : 6.0);
+  const Cost writing = kStoredPiece * (kGroup % sizes.hop == 0 ? 1.0 * kGroup / sizes.hop : 6.0);
   if (method == Method::fused_fft) {
-    const Price block =
+    const Cost block =
         kFusedTile + kFusedBatch * pieces(rows, kBatchRows) + kFusedRow * rows + reading + writing;
     return kLaunch + kernel_time(card, tiles * groups, 2, block, bytes + traffic.inputs());
   }
   if (method == Method::kept_spectra) {
-    const Price block = kKeptTile + (kKeptGroup + kKeptRow * rows + writing) * groups + reading;
+    const Cost block = kKeptTile + (kKeptGroup + kKeptRow * rows + writing) * groups + reading;
     return kLaunch + kernel_time(card, tiles, 2, block, bytes + traffic.inputs());
   }
 
@@ -183,7 +184,7 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
   }
   const double turns = pieces(tiles, std::max(1.0, std::floor(card.multiprocessors / groups)));
   const double held = std::min<double>(rows, kResidentRows);
-  const Price block =
+  const Cost block =
       (kResidentTile + kResidentRow * held + kStreamedRow * (rows - held) + writing) * turns;
   return start + kernel_time(card, pieces(tiles, turns) * groups, 1, block, bytes + spilled);
 }
@@ -193,13 +194,13 @@ double estimate(const Sizes& sizes, const Card& card, const Tiling& tiling) {
   const double outputs = tiling.patch.channels * tiling.patch.frames, threads = tiling.threads();
   const double delays = std::min<double>(sizes.delays, tiling.frames + sizes.D - 1);
   const double stages = pieces(delays, tiling.delays), staged = delays / stages;
-  const Price term =
+  const Cost term =
       kTermProduct * outputs + kTermLoad * (tiling.patch.channels + tiling.patch.frames);
-  const Price stage = kStage + kStagedTap * (staged * tiling.sources * tiling.width / threads) +
-                      kStagedSample * ((tiling.frames + staged) * tiling.sources / threads) +
-                      term * pieces(staged * tiling.sources, tiling.slices);
-  const Price block = kPatchSetUp + stage * stages * tiling.source_stages +
-                      (tiling.slices == 1 ? kPatchOutput : kSlicedOutput) * outputs;
+  const Cost stage = kStage + kStagedTap * (staged * tiling.sources * tiling.width / threads) +
+                     kStagedSample * ((tiling.frames + staged) * tiling.sources / threads) +
+                     term * pieces(staged * tiling.sources, tiling.slices);
+  const Cost block = kPatchSetUp + stage * stages * tiling.source_stages +
+                     (tiling.slices == 1 ? kPatchOutput : kSlicedOutput) * outputs;
 
   // A stage that takes only some of a row's sources still reads whole sectors.
   const double wasted = tiling.source_stages > 1 ? (tiling.sources + 3.0) / tiling.sources : 1;
@@ -216,27 +217,27 @@ double estimate(const Sizes& sizes, const Card& card, const Tiling& tiling) {
 double estimate(const Sizes& sizes, const Card& card, const LongPlan& plan) {
   const Traffic traffic{sizes, card};
   const Segments segments(sizes, plan.points);
-  const double count = plan.segments_per_stretch(sizes, card);
-  const double stretches = pieces(segments.count, count);
+  const double count = plan.segments_per_chunk(sizes, card);
+  const double chunks = pieces(segments.count, count);
   const double rows = segments.rows, passes = pieces(std::log2(plan.points), std::log2(kRadix));
   const double spectrum = 1.0 * sizeof(Complex) * plan.points;
   const double inputs = (count + segments.parts - 1) * sizes.sources;
   const double outputs = count * sizes.branches;
-  const auto transform_time = [&](const TransformBlock& block, double transforms, Price price,
+  const auto transform_time = [&](const TransformBlock& block, double transforms, Cost cost,
                                   double bytes) {
     return kChainedLaunch + kernel_time(card, pieces(transforms, block.slots),
                                         resident_blocks(card, block.threads, block.shared_bytes()),
-                                        price.in_block_of(block.threads), bytes);
+                                        cost.in_block_of(block.threads), bytes);
   };
 
   const TransformBlock first = plan.forward_block(sizes), last = plan.inverse_block(sizes);
   const double spilled_inputs = traffic.spilled(spectrum * inputs);
-  const Price forward = kForward + kForwardPass * passes +
-                        kForwardLine * lines_per_access(sizes.B * sizes.z_step, first.abreast);
-  double time =
-      transform_time(first, inputs, forward, traffic.inputs() / stretches + spilled_inputs);
+  const Cost forward = kForward + kForwardPass * passes +
+                       kForwardLine * lines_per_access(sizes.B * sizes.z_step, first.interleaved);
+  double time = transform_time(first, inputs, forward, traffic.inputs() / chunks + spilled_inputs);
 
-  Price inverse = kInversePass * passes + kInverseLine * lines_per_access(sizes.hop, last.abreast);
+  Cost inverse =
+      kInversePass * passes + kInverseLine * lines_per_access(sizes.hop, last.interleaved);
   // Filters that are too large for L2 come from DRAM more than once.
   const double filters = spectrum * rows * sizes.branches;
   const double reread = filters > 0.5 * card.l2_bytes ? pieces(count, 2 * plan.tile.segments) : 1;
@@ -247,16 +248,16 @@ double estimate(const Sizes& sizes, const Card& card, const LongPlan& plan) {
     const auto [tall, wide] = plan.tile;
     const double blocks =
         pieces(pieces(count, tall) * pieces(sizes.branches, wide), 8) * plan.points / 32;
-    const Price block = kProducts + kStoredProduct * (tall * wide) +
-                        (kProduct * (tall * wide) + kFactor * (tall + wide)) * rows;
+    const Cost block = kProducts + kStoredProduct * (tall * wide) +
+                       (kProduct * (tall * wide) + kFactor * (tall + wide)) * rows;
     const double spilled_outputs = traffic.spilled(spectrum * outputs);
     time += kChainedLaunch + kernel_time(card, blocks, 2, block, bytes + spilled_outputs);
     bytes = spilled_outputs;
   }
   bytes +=
-      (traffic.outputs() + traffic.split_sectors(last.abreast) * kSplitSectorBytes) / stretches;
+      (traffic.outputs() + traffic.split_sectors(last.interleaved) * kSplitSectorBytes) / chunks;
   time += transform_time(last, outputs, inverse, bytes);
-  return kLaunch - kChainedLaunch + stretches * time;
+  return kLaunch - kChainedLaunch + chunks * time;
 }
 
 std::vector<Estimate<Method>> rank_methods(const Sizes& sizes, const Card& card) {

@@ -10,7 +10,6 @@ using ladder::blocks_for;
 using ladder::check;
 using ladder::DeviceBuffer;
 using ladder::kWarpSize;
-using ladder::sum_lanes;
 using ladder::thread_index;
 
 inline constexpr int kBlock = 256;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "variants/overlap_add/parts/cost_model.hpp"
 
@@ -26,6 +27,15 @@ Launcher fitted_tile(const Args& shapes, const Tiling& tiling);
 
 /// Takes one of rank_long_plans.
 Launcher long_segments(const Args& shapes, const ladder::Card& card, const LongPlan& plan);
+
+/// For VariantInfo::sources: adds the files that the variants with segments of 256 points all run.
+inline std::vector<std::string> with_fused_fft(std::vector<std::string> files) {
+  files.insert(files.end(),
+               {"parts/bank.cuh", "parts/device.cuh", "parts/fft/block.cuh", "parts/fft/points.cuh",
+                "parts/fft/segments.hpp", "parts/fft/spectra.cu", "parts/fft/spectra.cuh",
+                "parts/fft/transform.hpp"});
+  return files;
+}
 
 /// A setting that is left to the cost model unless the user holds it fixed.
 inline ladder::Parameter free_knob(const char* name, const std::string& help) {

@@ -82,7 +82,7 @@ class Workspace {
     for (int i = 0; i < kTileSegments; ++i) inputs[i] = spectrum(i * kBatchRows + row);
   }
 
-  /// Transforms a tile back and stores its fresh frames. No thread may still be reading another's
+  /// Transforms a tile back and stores its valid frames. No thread may still be reading another's
   /// frequency.
   __device__ void finish_tile(const TileSums& sums, const Segments& segments,
                               std::int64_t first_segment, Strided<Complex> outputs) {

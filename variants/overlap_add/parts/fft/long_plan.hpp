@@ -17,19 +17,19 @@ struct TransformBlock {
 
   int slots;
   /// The slots whose signals are read or written together, as they lie in memory.
-  int abreast;
-  /// From one slot to the next. It spreads those that are abreast over the banks.
+  int interleaved;
+  /// From one slot to the next. It spreads the interleaved ones over the banks.
   int pitch;
   int threads;
 
-  /// For signals of which `interleaved` lie side by side. A block that may `grow` takes them all.
-  TransformBlock(int points, std::int64_t interleaved, bool grow) {
+  /// For `signals` that are interleaved in memory. A block that may `grow` takes them all.
+  TransformBlock(int points, std::int64_t signals, bool grow) {
     const int lanes = points / kRadix;
     const int usual = lanes <= 64 ? 256 / lanes : std::max(1, 512 / lanes);
     const int most = grow ? kMostThreads / lanes : usual;
-    abreast = interleaved <= most ? static_cast<int>(interleaved) : usual;
-    slots = std::max(1, usual / abreast) * abreast;
-    pitch = padded(points) + std::max(1, kRadix / abreast);
+    interleaved = signals <= most ? static_cast<int>(signals) : usual;
+    slots = std::max(1, usual / interleaved) * interleaved;
+    pitch = padded(points) + std::max(1, kRadix / interleaved);
     threads = slots * lanes;
   }
 
@@ -60,9 +60,9 @@ struct LongPlan {
     return {points, sizes.hop, whole_channels};
   }
 
-  /// A long signal goes in stretches, which bounds the workspace and keeps every count an int.
-  /// Input spectra alone can stay in L2. With the products too, such stretches would be too short.
-  int segments_per_stretch(const Sizes& sizes, const ladder::Card& card) const {
+  /// A long signal goes in chunks, which bounds the workspace and keeps every count an int.
+  /// Input spectra alone can stay in L2. With the products too, such chunks would be too short.
+  int segments_per_chunk(const Sizes& sizes, const ladder::Card& card) const {
     constexpr double kWorkspaceBytes = 0x1p29;
     const double spectra = tile == kInInverse
                                ? 0.5 * static_cast<double>(card.l2_bytes) / sizes.sources

@@ -31,7 +31,7 @@ __device__ void load_points(Strided<const Complex> signal, std::int64_t first,
   }
 }
 
-/// Stores a lane's fresh frames of a segment.
+/// Stores a lane's valid frames of a segment.
 template <int kApart>
 __device__ void store_points(const Complex (&points)[kRadix], const Segments& segments,
                              std::int64_t segment, int lane, Strided<Complex> outputs) {

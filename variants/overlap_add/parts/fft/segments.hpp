@@ -1,4 +1,5 @@
-// How overlap-save cuts a signal into segments, and a filter too long for one into parts.
+// How overlap-save cuts a signal into segments, and a filter too long for one into parts
+// (uniformly partitioned convolution).
 #pragma once
 
 #include <algorithm>
@@ -23,30 +24,30 @@ inline constexpr int kResidentRows = 16;
 /// than the next, so a row's input is also an earlier row's of the next segment.
 struct Segments {
   int parts;
-  /// The leading points of a segment, which the circular product spoils.
+  /// The leading points of a segment, which the circular convolution aliases.
   int overlap;
   /// The frames that a segment yields.
-  int fresh;
+  int valid;
   std::int64_t rows;
   std::int64_t count;
 
   explicit Segments(const Sizes& sizes, int points = kPoints)
       : parts(static_cast<int>(ceil_div(sizes.delays, points / 2))),
         overlap(std::min(sizes.delays - 1, points / 2)),
-        fresh(points - overlap),
+        valid(points - overlap),
         rows(std::int64_t{parts} * sizes.sources),
-        count(ceil_div(sizes.frames, fresh)) {}
+        count(ceil_div(sizes.frames, valid)) {}
 
   /// The frame of a segment's first point.
   LADDER_HOST_DEVICE std::int64_t first_frame(std::int64_t segment) const {
-    return segment * fresh - overlap;
+    return segment * valid - overlap;
   }
 
   /// The first sample that meets `part`. The parts go from the longest delays to the shortest.
   LADDER_HOST_DEVICE std::int64_t first_sample(std::int64_t segment, int part) const {
     return first_frame(segment) - first_delay(part);
   }
-  LADDER_HOST_DEVICE int first_delay(int part) const { return (parts - 1 - part) * fresh; }
+  LADDER_HOST_DEVICE int first_delay(int part) const { return (parts - 1 - part) * valid; }
 };
 
 }  // namespace overlap_add

@@ -3,21 +3,6 @@
 namespace overlap_add {
 namespace {
 
-/// Each block transforms a batch of the signals that `load(index, points)` gives.
-template <class Load>
-__global__ void __launch_bounds__(kBlock) transform_all(Load load, Complex* spectra) {
-  __shared__ Workspace<1> workspace;
-  const std::int64_t first = std::int64_t{blockIdx.x} * kBatch;
-  Complex points[kRadix];
-  ladder::await_previous_kernel();
-  load(first + workspace.slot(), points);
-  workspace.make_twiddles();
-  workspace.forward(points);
-  for (int slot = 0; slot < kBatch; ++slot) {
-    spectra[(first + slot) * kPoints + threadIdx.x] = workspace.spectrum(slot);
-  }
-}
-
 struct LoadFilter {
   Sizes sizes;
   Segments segments;
@@ -33,41 +18,16 @@ struct LoadFilter {
   }
 };
 
-struct LoadInput {
-  Args args;
-  Segments segments;
-
-  __device__ void operator()(std::int64_t index, Complex (&points)[kRadix]) const {
-    Workspace<1>::load(args.signal(index % args.sources),
-                       segments.first_sample(index / args.sources, 0), points);
-  }
-};
-
-DeviceBuffer<Complex> room_for(unsigned blocks) {
-  return DeviceBuffer<Complex>(std::int64_t{blocks} * kBatch * kPoints);
-}
-
 }  // namespace
 
 DeviceBuffer<Complex> make_filter_spectra(const Args& shapes, const Segments& segments) {
   const unsigned blocks = blocks_for(count_groups(shapes) * segments.rows * kGroup, kBatch);
-  DeviceBuffer<Complex> spectra = room_for(blocks);
+  DeviceBuffer<Complex> spectra = room_for_batches(blocks);
   const DeviceBuffer<Complex> bank = make_bank(shapes);
   transform_all<<<blocks, kBlock>>>(LoadFilter{shapes, segments, bank.data()}, spectra.data());
   check(cudaGetLastError());
   check(cudaStreamSynchronize(nullptr));
   return spectra;
-}
-
-InputSpectra::InputSpectra(const Sizes& sizes, const Segments& segments)
-    : segments_(segments),
-      blocks_(
-          blocks_for((segments.count + kTileSegments - 2) * sizes.sources + segments.rows, kBatch)),
-      spectra_(room_for(blocks_)) {}
-
-const Complex* InputSpectra::enqueue(const Args& args, Stream stream) const {
-  transform_all<<<blocks_, kBlock, 0, stream>>>(LoadInput{args, segments_}, spectra_.data());
-  return spectra_.data();
 }
 
 ladder::Flops fft_flops(const ladder::Parameters& parameters) {

@@ -9,11 +9,30 @@ namespace overlap_add {
 /// The values of one row of a group's filter spectra: [member][frequency].
 inline constexpr int kFilterRow = kGroup * kPoints;
 
+/// Each block transforms a batch of the signals that `load(index, points)` gives.
+template <class Load>
+__global__ void __launch_bounds__(kBlock) transform_all(Load load, Complex* spectra) {
+  __shared__ Workspace<1> workspace;
+  const std::int64_t first = std::int64_t{blockIdx.x} * kBatch;
+  Complex points[kRadix];
+  ladder::await_previous_kernel();
+  load(first + workspace.slot(), points);
+  workspace.make_twiddles();
+  workspace.forward(points);
+  for (int slot = 0; slot < kBatch; ++slot) {
+    spectra[(first + slot) * kPoints + threadIdx.x] = workspace.spectrum(slot);
+  }
+}
+
+inline DeviceBuffer<Complex> room_for_batches(unsigned blocks) {
+  return DeviceBuffer<Complex>(std::int64_t{blocks} * kBatch * kPoints);
+}
+
 /// [group][row][member][frequency], scaled so that the inverse transform need not be.
 DeviceBuffer<Complex> make_filter_spectra(const Args& shapes, const Segments& segments);
 
 /// [segment][source][frequency], from the first that any part needs. A segment's rows are
-/// consecutive, and a tile may start at any segment.
+/// consecutive, and a tile may start at any segment. `shared_spectra` defines it.
 class InputSpectra {
  public:
   InputSpectra(const Sizes& sizes, const Segments& segments);
