@@ -37,7 +37,7 @@ struct Driver {
 
 /// Only once it is loaded.
 const Driver& driver() {
-  static const Driver functions;
+  static const Driver functions{};
   return functions;
 }
 

@@ -24,12 +24,13 @@ __global__ void step_by_voxel(Grid grid, uint2 blocks, const int* labels, const 
   for (int entry = 0; entry < media.fixed_count; ++entry) {
     fixed = fixed || media.fixed_labels[entry] == labels[i];
   }
-  // `gather` reads a voxel and its six neighbours, and `advance` is Pennes' equation.
   const Tables tables{media.count, media.faces, media.responses, media.weights};
-  const float result = fixed
-                           ? now[i]
-                           : advance(gather(now, grid, x, y, z), heat[i],
-                                     tables.look_up(gather(labels, grid, x, y, z)), tables.weights);
+  float result = now[i];
+  if (!fixed) {
+    // `gather` reads a voxel and its six neighbours, and `advance` is Pennes' equation.
+    const Coefficients around = tables.look_up(gather(labels, grid, x, y, z));
+    result = advance(gather(now, grid, x, y, z), heat[i], around, tables.weights);
+  }
   next[i] = result;
 }
 

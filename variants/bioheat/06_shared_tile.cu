@@ -6,7 +6,7 @@
 namespace bioheat {
 namespace {
 
-/// With a rim of one quad.
+/// With a halo of one quad.
 constexpr int kColumns = kQuadBlock.x + 2, kRows = kQuadBlock.y + 2;
 
 __global__ void step_from_tile(Step step, Body body, Tiling tiling) {

@@ -8,8 +8,7 @@
 namespace bioheat::fused {
 
 /// Each thread copies its own patch of the planes ahead with cp.async, so that no register waits
-/// for them. parts/fused/kernel.cuh calls these members, and parts/fused/wavefront.cuh takes the
-/// steps.
+/// for them. The kernel in parts/fused/kernel.cuh calls these members.
 class ThreadCopies {
  public:
   static constexpr int kCapability = 80;

@@ -50,7 +50,9 @@ template <class... Arguments>
 void launch_cooperative(void (*kernel)(Arguments...), unsigned blocks, dim3 block,
                         std::size_t shared_bytes, Stream stream, Arguments... arguments) {
   void* pointers[] = {&arguments...};
-  ladder::check(cudaLaunchCooperativeKernel(kernel, blocks, block, pointers, shared_bytes, stream));
+  // Older toolkits have no overload for a typed kernel.
+  ladder::check(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), blocks, block,
+                                            pointers, shared_bytes, stream));
 }
 
 }  // namespace bioheat
