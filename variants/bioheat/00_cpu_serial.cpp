@@ -3,8 +3,9 @@
 #include "variants/bioheat/parts/model.hpp"
 
 namespace bioheat {
+namespace {
 
-float step_serially(const CpuStep& step, Tables tables) {
+float step_serially(const CpuStep& step, const Tables& tables) {
   const Grid& grid = step.grid;
   float hottest = -INFINITY;
   for (int z = 0; z < grid.nz; ++z) {
@@ -19,8 +20,6 @@ float step_serially(const CpuStep& step, Tables tables) {
   }
   return hottest;
 }
-
-namespace {
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   return run_on_cpu(shapes, setup, false, [model = Model(shapes)](const CpuStep& step) {

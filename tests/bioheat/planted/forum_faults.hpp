@@ -5,7 +5,7 @@
 
 namespace bioheat {
 
-enum class Fault { kInPlace, kNoFaceGuard };
+enum class Fault { kNone, kInPlace, kNoFaceGuard };
 
 /// Without a guard, the end of a row touches the start of the next.
 template <class T>

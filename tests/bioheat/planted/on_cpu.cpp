@@ -6,20 +6,23 @@ namespace bioheat {
 namespace {
 
 template <Fault fault>
+float step_with(const CpuStep& step, const Model& model) {
+  float hottest = -INFINITY;
+  for (int i = 0; i < step.grid.size(); ++i) {
+    hottest = std::max(hottest, faulty_update<fault>(step, step.labels, model.tables(), i));
+  }
+  return hottest;
+}
+
+template <Fault fault>
 Launcher as_on_the_forum(const Args& shapes, const ladder::Setup& setup) {
   return run_on_cpu(shapes, setup, false, [model = Model(shapes)](const CpuStep& step) {
-    float hottest = -INFINITY;
-    for (int i = 0; i < step.grid.size(); ++i) {
-      hottest = std::max(hottest, faulty_update<fault>(step, step.labels, model.tables(), i));
-    }
-    return hottest;
+    return step_with<fault>(step, model);
   });
 }
 
 Launcher one_step_short(const Args& shapes, const ladder::Setup& setup) {
-  const Launcher right = run_on_cpu(
-      shapes, setup, false,
-      [model = Model(shapes)](const CpuStep& step) { return step_serially(step, model.tables()); });
+  const Launcher right = as_on_the_forum<Fault::kNone>(shapes, setup);
   return [right](Args args, Stream stream) {
     --args.steps;
     right(args, stream);
@@ -31,7 +34,7 @@ template <int kDepth>
 Launcher hottest_between_passes(const Args& shapes, const ladder::Setup& setup) {
   const auto done = std::make_shared<std::int64_t>();
   return run_on_cpu(shapes, setup, false, [=, model = Model(shapes)](const CpuStep& step) {
-    const float hottest = step_serially(step, model.tables());
+    const float hottest = step_with<Fault::kNone>(step, model);
     *done = (*done + 1) % shapes.steps;
     return *done % kDepth == 0 ? hottest : -INFINITY;
   });

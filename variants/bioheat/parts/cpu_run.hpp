@@ -24,7 +24,4 @@ struct CpuStep {
 Launcher run_on_cpu(const Args& shapes, const ladder::Setup& setup, bool parallel,
                     std::function<float(const CpuStep&)> step);
 
-/// The step of `cpu_serial`.
-float step_serially(const CpuStep& step, Tables tables);
-
 }  // namespace bioheat
