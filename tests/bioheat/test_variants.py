@@ -18,7 +18,7 @@ def test_every_variant_passes_on_awkward_shapes(ladder):
 
 
 @pytest.mark.parametrize("grid", ["8,5,3", "19,3,2"])
-def test_a_run_of_several_stretches_passes(ladder, grid):
+def test_a_run_of_several_batches_passes(ladder, grid):
     case = small_with(f"grid={grid}", "body=noise", "steps=4811", "dt=0.001")
     assert "cpu_threads" in ladder("check", "bioheat", *case).stdout
 
@@ -52,6 +52,17 @@ def test_bricks_of_several_stacks_a_thread_pass(ladder, grid, steps):
 @pytest.mark.parametrize("grid", ["20000,20000,1", "268435457,1,1"])
 def test_a_plane_over_the_limit_is_refused(ladder, grid):
     assert "268435456" in ladder.refuses("check", "bioheat", *small_with(f"grid={grid}"))
+
+
+@pytest.mark.parametrize("steps", ["1000000001", "9e15"])
+def test_steps_over_the_limit_are_refused(ladder, steps):
+    message = ladder.refuses("check", "bioheat", *small_with(f"steps={steps}"))
+    assert "'steps' must be at most 1000000000" in message
+
+
+def test_steps_at_the_limit_are_allowed(ladder, tmp_path):
+    ladder("inputs", "bioheat", *small_with("grid=3", "steps=1e9"), "--out", ".")
+    assert (tmp_path / "labels.npy").exists()
 
 
 def test_rows_longer_than_a_cpu_piece_pass(ladder):

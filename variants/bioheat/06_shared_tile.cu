@@ -1,11 +1,12 @@
 // byte_quads asks L1 for every quad five times within a plane. Here a block stages its tile in
 // shared memory once, at the price of a barrier. Watch: the barrier's stalls against L1's.
 #include "variants/bioheat/parts/quads.cuh"
+#include "variants/bioheat/parts/sources.hpp"
 
 namespace bioheat {
 namespace {
 
-/// With a rim of one quad.
+/// With a halo of one quad.
 constexpr int kColumns = kQuadBlock.x + 2, kRows = kQuadBlock.y + 2;
 
 __global__ void step_from_tile(Step step, Body body, Tiling tiling) {
@@ -38,7 +39,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
 const AddVariant variant({.name = "shared_tile",
                           .parent = "byte_quads",
                           .change = "each plane's tile in shared memory",
-                          .techniques = {"on_chip"}},
+                          .techniques = {"on_chip"},
+                          .sources = with_device_run({"parts/quads.cuh"})},
                          prepare);
 
 }  // namespace
