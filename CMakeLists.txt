@@ -3,6 +3,7 @@ project(Ladder VERSION 0.1.0 LANGUAGES CXX)
 
 option(LADDER_BUILTIN "Build the built-in problems and the example" ${PROJECT_IS_TOP_LEVEL})
 option(LADDER_KERNELS "Build Ladder::kernels even without LADDER_BUILTIN" OFF)
+option(LADDER_PROGRAM_ONLY "Build `ladder`, but no library, example or benchmark" OFF)
 option(LADDER_TESTS "Build the tests" OFF)
 option(LADDER_WERROR "Treat warnings as errors" OFF)
 option(LADDER_UNITY "Compile each folder of the harness as one file" ON)
@@ -10,6 +11,13 @@ set(LADDER_PROBLEMS "" CACHE STRING "The built-in problems to build; empty for a
 
 # Ladder::kernels is a shared library of the same objects.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+find_program(LADDER_CCACHE ccache)
+if(LADDER_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  # With paths from the checkout, its build folders and other checkouts share their objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${LADDER_CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
@@ -42,7 +50,9 @@ if(LADDER_BUILTIN OR LADDER_KERNELS)
     endif()
     add_subdirectory(problems/${problem} ${on_demand})
   endforeach()
-  add_subdirectory(bindings)
+  if(NOT LADDER_PROGRAM_ONLY)
+    add_subdirectory(bindings)
+  endif()
 endif()
 
 include(cmake/Package.cmake)
@@ -50,12 +60,17 @@ include(cmake/Package.cmake)
 if(LADDER_BUILTIN)
   list(TRANSFORM LADDER_PROBLEMS PREPEND ladder_ OUTPUT_VARIABLE problem_targets)
   target_link_libraries(ladder PRIVATE ${problem_targets})
+endif()
+
+if(LADDER_BUILTIN AND NOT LADDER_PROGRAM_ONLY)
   add_subdirectory(examples/axpy)
+  add_subdirectory(examples/square)
   add_subdirectory(benchmarks)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/Install.cmake)
+  include(cmake/Notices.cmake)
   include(cmake/Archive.cmake)
 endif()
 

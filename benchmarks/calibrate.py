@@ -44,7 +44,10 @@ class Calibration:
         rows = {row["name"]: row for row in self.run()}
         seconds = (time.perf_counter() - start) / len(rows)
         self.judge(
-            "mean cost of a row, everything included", f"{seconds:.2f} s", "at most 0.4", seconds <= 0.4
+            "mean cost of a row, everything included",
+            f"{seconds:.2f} s",
+            "at most 0.4",
+            seconds <= 0.4,
         )
 
         empty = float(rows["probe/empty/32KiB"]["device_us"])

@@ -34,7 +34,7 @@ block()
 
   set(staged ${PROJECT_BINARY_DIR}/CMakeFiles/install)
   _ladder_write_package(${staged} "\${CMAKE_CURRENT_LIST_DIR}" "${headers}" "${sources}" "${libraries}")
-  set(modules BuildInfo Components Harness Prebuilt Studies Toolchain)
+  set(modules BuildInfo Components Cuda Harness Prebuilt Studies Toolchain)
   list(TRANSFORM modules REPLACE ".+" "cmake/\\0.cmake")
   install(FILES ${staged}/LadderConfig.cmake ${staged}/LadderConfigVersion.cmake ${modules}
           DESTINATION ${LADDER_INSTALL_PACKAGEDIR})
@@ -52,4 +52,10 @@ block()
   endforeach()
 endblock()
 
-install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE)
+# The manual, and all that it links to, as they lie in a checkout.
+install(FILES README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs examples reference variants TYPE DOC PATTERN build EXCLUDE)
+foreach(folder bindings/include harness/include results/h100)
+  install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
+install(FILES tests/teukolsky/golden.json DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/teukolsky)

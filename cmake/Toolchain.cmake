@@ -9,48 +9,20 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS CXX GLOBAL)
+include(${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake)
 
-# For the cards in this machine or else for sm_90, unless someone has chosen.
-function(_ladder_choose_architectures)
-  if(DEFINED ENV{CUDAARCHS})
-    return()
-  endif()
-  # This is how CMake describes its own default, which a project gets by enabling CUDA itself.
-  get_property(description CACHE CMAKE_CUDA_ARCHITECTURES PROPERTY HELPSTRING)
-  if(DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT description STREQUAL "CUDA architectures")
-    return()
-  endif()
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE cards RESULT_VARIABLE failed ERROR_QUIET)
-  string(REPLACE "." "" cards "${cards}")
-  string(REGEX MATCHALL "[0-9]+" cards "${cards}")
-  list(REMOVE_DUPLICATES cards)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    if(failed OR NOT cards)
-      set(cards 90)
-    endif()
-    set(CMAKE_CUDA_ARCHITECTURES "${cards}" CACHE STRING "The GPU architectures to compile for")
-  elseif(cards AND NOT failed AND CMAKE_CUDA_ARCHITECTURES MATCHES "^[0-9]+$"
-         AND NOT CMAKE_CUDA_ARCHITECTURES IN_LIST cards)
-    message(WARNING "Ladder: this project compiles for sm_${CMAKE_CUDA_ARCHITECTURES}, which is not "
-                    "the card here. Configure with -DCMAKE_CUDA_ARCHITECTURES=native.")
-  endif()
-endfunction()
-
+set(LADDER_WHY_NO_CUDA "LADDER_CUDA was off")
 if(LADDER_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(NOT CMAKE_CUDA_COMPILER)
-    message(STATUS "Ladder: no nvcc on the PATH or in CUDACXX, so the GPU variants are left out")
+  _ladder_find_nvcc(LADDER_WHY_NO_CUDA)
+  if(LADDER_WHY_NO_CUDA)
     set(LADDER_CUDA OFF)
-    unset(CMAKE_CUDA_COMPILER CACHE) # Look again next time.
   endif()
 endif()
 
 if(LADDER_CUDA)
   _ladder_choose_architectures()
   enable_language(CUDA)
-  find_package(CUDAToolkit 12 REQUIRED GLOBAL)
+  find_package(CUDAToolkit REQUIRED GLOBAL)
 endif()
 
 # For the folders of a project that this folder's variables do not reach.

@@ -24,10 +24,22 @@ endforeach()
 # Ladder::kernels takes the rest of core/, and has no registry.
 set_source_files_properties(core/default_inputs.cpp core/instance.cpp core/needs.cpp core/registry.cpp
                             core/trial_shapes.cpp PROPERTIES UNITY_GROUP registry)
+# The unit tests take the rest of worker/, and have no build to describe.
+set_source_files_properties(worker/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(ladder_base ladder_commands PROPERTIES UNITY_BUILD ${LADDER_UNITY} UNITY_BUILD_MODE GROUP)
 
 _ladder_complete_harness(${CMAKE_CURRENT_SOURCE_DIR})
 
-foreach(target ladder_base ladder_commands ladder_core ladder_internals ladder_harness)
+foreach(target ladder_base ladder_commands ladder_core ladder_gpu ladder_harness)
   ladder_warnings(${target})
 endforeach()
+
+# What the built-in problems link in place of cuBLAS and cuFFT.
+if(LADDER_CUDA AND (LADDER_BUILTIN OR LADDER_KERNELS))
+  add_library(ladder_lazy_libraries STATIC libraries/lazy_cublas.cpp libraries/lazy_cufft.cpp)
+  target_include_directories(ladder_lazy_libraries PRIVATE .)
+  target_link_libraries(ladder_lazy_libraries PRIVATE ladder_core)
+  target_compile_definitions(ladder_lazy_libraries PRIVATE
+                             "LADDER_CUDA_LIBRARIES=\"$<TARGET_FILE_DIR:CUDA::cublas>\"")
+  ladder_warnings(ladder_lazy_libraries)
+endif()

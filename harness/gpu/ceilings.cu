@@ -7,7 +7,6 @@
 #include "gpu/ceilings.hpp"
 #include "gpu/stream_read.cuh"
 #include "measure/stopwatch.hpp"
-#include "results/statistics.hpp"
 
 namespace ladder {
 namespace {
@@ -86,7 +85,8 @@ double median_latency_us(const Launch& launch) {
     launch(run);
     times.push_back(stopwatch.microseconds());
   }
-  return median(times);
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
 }
 
 void measure_memory(Gpu& gpu, unsigned* sink, Ceilings& ceilings) {

@@ -9,6 +9,8 @@
 #include <mutex>
 #include <utility>
 
+#include "gpu/lazy_library.hpp"
+
 namespace ladder {
 namespace {
 
@@ -17,6 +19,11 @@ constexpr std::size_t kBufferBytes = 4 << 20;
 CUpti_ActivityKind kernel_kind(Tracing tracing) {
   return tracing == Tracing::serial ? CUPTI_ACTIVITY_KIND_KERNEL
                                     : CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+}
+
+const LazyLibrary& cupti() {
+  static const LazyLibrary library("cupti", CUDA_VERSION / 1000, LADDER_CUPTI_FOLDER);
+  return library;
 }
 
 bool ok(CUptiResult status) { return status == CUPTI_SUCCESS; }
@@ -88,7 +95,7 @@ void CUPTIAPI take_buffer(CUcontext, std::uint32_t, std::uint8_t* buffer, std::s
   const std::unique_ptr<std::uint8_t[]> owner(buffer);
   const std::lock_guard lock(recorded().mutex);
   CUpti_Activity* record = nullptr;
-  while (ok(cuptiActivityGetNextRecord(buffer, valid_bytes, &record))) {
+  while (ok(LADDER_LAZY(cupti(), cuptiActivityGetNextRecord)(buffer, valid_bytes, &record))) {
     recorded().add(record);
   }
 }
@@ -99,19 +106,21 @@ class CuptiTracer : public Tracer {
  public:
   explicit CuptiTracer(std::function<void()> mark) : mark_(std::move(mark)) {}
   ~CuptiTracer() override {
-    for (const CUpti_ActivityKind kind : kinds()) cuptiActivityDisable(kind);
+    for (const CUpti_ActivityKind kind : kinds()) LADDER_LAZY(cupti(), cuptiActivityDisable)(kind);
   }
 
   bool start() const {
-    return ok(cuptiActivityRegisterCallbacks(lend_buffer, take_buffer)) &&
-           std::ranges::all_of(kinds(), [](auto kind) { return ok(cuptiActivityEnable(kind)); });
+    return ok(LADDER_LAZY(cupti(), cuptiActivityRegisterCallbacks)(lend_buffer, take_buffer)) &&
+           std::ranges::all_of(kinds(), [](auto kind) {
+             return ok(LADDER_LAZY(cupti(), cuptiActivityEnable)(kind));
+           });
   }
 
   void begin(Tracing tracing) override {
     if (tracing != tracing_) {
       // If this fails, the marks go missing.
-      cuptiActivityDisable(kernel_kind(std::exchange(tracing_, tracing)));
-      cuptiActivityEnable(kernel_kind(tracing));
+      LADDER_LAZY(cupti(), cuptiActivityDisable)(kernel_kind(std::exchange(tracing_, tracing)));
+      LADDER_LAZY(cupti(), cuptiActivityEnable)(kernel_kind(tracing));
     }
     mark_();
   }
@@ -123,8 +132,10 @@ class CuptiTracer : public Tracer {
 
   std::vector<Timeline> collect() override {
     std::size_t dropped = 0;
-    bool whole = ok(cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED)) &&
-                 ok(cuptiActivityGetNumDroppedRecords(nullptr, 0, &dropped)) && dropped == 0;
+    bool whole =
+        ok(LADDER_LAZY(cupti(), cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED)) &&
+        ok(LADDER_LAZY(cupti(), cuptiActivityGetNumDroppedRecords)(nullptr, 0, &dropped)) &&
+        dropped == 0;
     const std::lock_guard lock(recorded().mutex);
     std::vector<Interval> intervals = std::exchange(recorded().intervals, {});
     std::ranges::sort(intervals, {}, &Interval::start_ns);
@@ -157,6 +168,11 @@ class CuptiTracer : public Tracer {
 }  // namespace
 
 std::unique_ptr<Tracer> start_cupti_tracer(std::function<void()> mark) {
+  try {
+    cupti();
+  } catch (const Unsupported&) {
+    return nullptr;
+  }
   auto tracer = std::make_unique<CuptiTracer>(std::move(mark));
   return tracer->start() ? std::move(tracer) : nullptr;
 }

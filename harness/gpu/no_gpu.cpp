@@ -3,6 +3,8 @@
 
 namespace ladder {
 
-std::unique_ptr<Gpu> open_gpu() { throw Unsupported("this program was built without nvcc"); }
+std::unique_ptr<Gpu> open_gpu() {
+  throw Unsupported("this program was built without CUDA, since " LADDER_WHY_NO_CUDA);
+}
 
 }  // namespace ladder

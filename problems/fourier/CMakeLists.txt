@@ -13,7 +13,7 @@ else()
 endif()
 
 if(LADDER_CUDA)
-  target_link_libraries(ladder_fourier PUBLIC CUDA::cufft CUDA::cublas)
+  target_link_libraries(ladder_fourier PUBLIC ladder_lazy_libraries)
 
   # The peer is built where cuFINUFFT is installed; CMAKE_PREFIX_PATH says where to look.
   find_path(CUFINUFFT_INCLUDE_DIR cufinufft.h)

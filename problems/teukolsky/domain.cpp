@@ -7,7 +7,6 @@
 #include <numbers>
 
 #include "ladder/find_first.hpp"
-#include "variants/teukolsky/parts/factors.hpp"
 
 namespace teukolsky {
 namespace {

@@ -202,3 +202,10 @@ def test_the_example_sweeps_its_block_size(axpy):
     rows = axpy.rows("--quick", "--variant", "wide", "--sweep", "block=64:256")
     assert [row["status"] for row in rows.values()] == ["ok", "ok"]
     assert list(rows) == ["axpy/wide/small/block=64", "axpy/wide/small/block=256"]
+
+
+def test_every_source_that_a_variant_declares_is_there(ladder, root):
+    for problem in json.loads(ladder("list", "--json").stdout)["problems"]:
+        folder = root / "variants" / problem["name"]
+        for variant in problem["variants"]:
+            assert all((folder / name).is_file() for name in [variant["file"], *variant["sources"]])

@@ -70,7 +70,9 @@ def test_peers_that_record_at_once_all_keep_their_rows(traps, tmp_path):
 def test_a_sweep_writes_in_proportion_to_its_points(planted, tmp_path):
     sweep = "n=" + ":".join(map(str, range(10, 70)))
     command = [planted.path, "run", *HONEST, "--sweep", sweep, "--out", tmp_path / "run.json"]
-    with subprocess.Popen([*command, "--benchmark_repetitions=3"], stdout=subprocess.DEVNULL) as run:
+    with subprocess.Popen(
+        [*command, "--benchmark_repetitions=3"], stdout=subprocess.DEVNULL
+    ) as run:
         os.waitid(os.P_PID, run.pid, os.WEXITED | os.WNOWAIT)
         counts = Path(f"/proc/{run.pid}/task/{run.pid}/io").read_text().split()
     assert int(counts[counts.index("wchar:") + 1]) < 5 * (tmp_path / "run.json").stat().st_size

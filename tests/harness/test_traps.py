@@ -74,7 +74,9 @@ def test_check_counts_shapes_and_finds_those_that_a_variant_needs(traps):
     assert lines["in_tiles"][1] == lines["in_tiles"][2] and int(lines["in_tiles"][1]) > 10
     assert lines["in_tiles"][-1] == "ok"
     assert lines["picky"][1:3] == ["1", "22"] and "ok" not in lines["picky"]
-    row = traps.rows("doubling", "--variant", "in_tiles", "--set", "n=100")["doubling/in_tiles/usual"]
+    row = traps.rows("doubling", "--variant", "in_tiles", "--set", "n=100")[
+        "doubling/in_tiles/usual"
+    ]
     assert (row["status"], row["reason"]) == ("skipped", "it needs n to be a multiple of 128")
 
 

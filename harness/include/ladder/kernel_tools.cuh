@@ -1,7 +1,6 @@
 // Small things that many kernels and launchers need.
 #pragma once
 
-#include "ladder/complex.hpp"
 #include "ladder/cuda.cuh"
 #include "ladder/variant.hpp"
 
@@ -10,17 +9,6 @@ namespace ladder {
 /// This thread's number in a one-dimensional grid.
 __device__ inline std::int64_t thread_index() {
   return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-}
-
-/// Adds up `value` over the lanes that are a multiple of kApart apart, within each group of kGroup.
-/// The whole warp must call this, and every lane gets its sum.
-template <int kApart = 1, int kGroup = kWarpSize, class Real>
-__device__ Complex<Real> sum_lanes(Complex<Real> value) {
-  for (int distance = kApart; distance < kGroup; distance *= 2) {
-    value += {__shfl_xor_sync(kFullWarp, value.re, distance),
-              __shfl_xor_sync(kFullWarp, value.im, distance)};
-  }
-  return value;
 }
 
 /// Lets `kernel` be launched with more than the default 48 KiB of dynamic shared memory. The limit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <limits>
@@ -15,7 +16,20 @@ namespace ladder {
 /// Triples are in x, y, z order.
 using Integers = std::array<std::int64_t, 3>;
 using Reals = std::array<double, 3>;
-using Value = std::variant<std::int64_t, double, std::string, Integers, Reals>;
+
+/// Not a plain variant, since before CUDA 12.9 nvcc cannot decide which of the first two an int is.
+struct Value : std::variant<std::int64_t, double, std::string, Integers, Reals> {
+  Value() = default;
+  // NOLINTBEGIN(google-explicit-constructor)
+  template <std::integral Number>
+  Value(Number number) : variant(std::in_place_index<0>, number) {}
+  Value(double number) : variant(std::in_place_index<1>, number) {}
+  Value(const char* text) : variant(std::in_place_index<2>, text) {}
+  Value(std::string text) : variant(std::in_place_index<2>, std::move(text)) {}
+  Value(Integers triple) : variant(std::in_place_index<3>, triple) {}
+  Value(Reals triple) : variant(std::in_place_index<4>, triple) {}
+  // NOLINTEND(google-explicit-constructor)
+};
 
 /// The text that `--set` would take for this value.
 std::string to_string(const Value& value);

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(square CXX)
+
+find_package(Ladder 0.1 REQUIRED)
+ladder_add_study(square square.cu)
