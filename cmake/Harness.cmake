@@ -39,7 +39,8 @@ function(_ladder_add_cuda gpu)
   endif()
   target_link_libraries(ladder_core PUBLIC CUDA::cudart_static)
   target_sources(ladder_gpu PRIVATE ${gpu}/cuda_gpu.cu ${gpu}/ceilings.cu ${gpu}/check_kernels.cu
-                 ${gpu}/device_settings.cpp ${gpu}/sensors.cpp ${gpu}/poisoned_malloc.cpp)
+                 ${gpu}/device_settings.cpp ${gpu}/sensors.cpp ${gpu}/poisoned_malloc.cpp
+                 ${gpu}/tensor_ceilings.cpp)
 
   # Sends the program's own allocations through poisoned_malloc.cpp.
   foreach(function Malloc MallocAsync MallocManaged MallocHost HostAlloc)

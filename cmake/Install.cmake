@@ -54,7 +54,7 @@ endblock()
 
 # The manual, and all that it links to, as they lie in a checkout.
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs examples reference variants TYPE DOC PATTERN build EXCLUDE)
+install(DIRECTORY docs examples problems reference variants TYPE DOC PATTERN build EXCLUDE)
 foreach(folder bindings/include harness/include results/h100)
   install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
 endforeach()

@@ -22,7 +22,7 @@ foreach(source IN LISTS base_sources command_sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
 endforeach()
 # Ladder::kernels takes the rest of core/, and has no registry.
-set_source_files_properties(core/default_inputs.cpp core/instance.cpp core/needs.cpp core/registry.cpp
+set_source_files_properties(core/default_inputs.cpp core/instance.cpp core/needs.cpp core/progress.cpp core/registry.cpp
                             core/trial_shapes.cpp PROPERTIES UNITY_GROUP registry)
 # The unit tests take the rest of worker/, and have no build to describe.
 set_source_files_properties(worker/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -57,6 +57,21 @@ def pytest_runtest_setup(item):
         pytest.skip("there is a GPU")
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", f"{tmp_path}.cache")
+
+
+@pytest.fixture
+def example(tmp_path):
+    def program(name):
+        if not (BUILD / name).exists():
+            pytest.skip(f"{name} was not built")
+        return Program(name, tmp_path)
+
+    return program
+
+
 @pytest.fixture
 def root():
     return ROOT

@@ -65,7 +65,8 @@ void Arena::read_outputs(const Arrays& outputs) const {
 
 std::uint64_t Arena::digest_outputs() const {
   std::uint64_t digest = 0;
-  for (const auto& [name, buffer] : outputs_) {
+  for (const Output& output : problem_.outputs) {
+    const Buffer& buffer = outputs_.at(output.name);
     digest = scramble(digest) + memory_.digest(buffer.data, buffer.bytes);
   }
   return digest;

@@ -34,17 +34,21 @@ struct Deviation {
   }
 };
 
-/// An output and its answer, of one type and size and in one memory.
+/// One field of an output and of its answer, which are of one type and size and in one memory.
 struct ArrayPair {
-  Type type;
+  Field field;
+  int stride = 0;
   std::int64_t size = 0;
-  const void* output = nullptr;
-  const void* answer = nullptr;
   ErrorBound bound = {};
+  const std::byte* output = nullptr;
+  const std::byte* answer = nullptr;
 
   LADDER_HOST_DEVICE Deviation deviation_at(std::int64_t i) const {
-    if (same_bits(type, output, answer, i)) return {};
-    const Complex<double> got = element(type, output, i), wanted = element(type, answer, i);
+    const Type type = field.type;
+    const std::int64_t at = i * stride + field.offset;
+    if (same_bits(type, output + at, answer + at, 0)) return {};
+    const Complex<double> got = element(type, output + at, 0),
+                          wanted = element(type, answer + at, 0);
     const double size_wanted = modulus(wanted);
     if (got.re == wanted.re && got.im == wanted.im && !is_exact(type)) return {};
     if (std::isnan(modulus(got)) && std::isnan(size_wanted)) return {};

@@ -5,18 +5,18 @@
 #include <atomic>
 #include <mutex>
 
-#include "check/tolerance.hpp"
+#include "check/canonical.hpp"
+#include "core/fields.hpp"
+#include "core/memory.hpp"
 #include "core/shapes.hpp"
+#include "core/text.hpp"
 #include "ladder/parallel.hpp"
 
 namespace ladder {
 namespace {
 
-Deviation host_deviation(const Draw& draw, const std::string& name, const Array& output,
-                         bool until_wrong) {
+Deviation host_deviation(const ArrayPair& pair, bool until_wrong) {
   constexpr std::int64_t kPiece = 1 << 16;
-  const ArrayPair pair{output.type(), output.size(), output.data(), draw.expected.at(name).data(),
-                       draw.bounds.at(name)};
   Deviation whole;
   std::atomic<bool> done = false;
   std::mutex mutex;
@@ -31,48 +31,62 @@ Deviation host_deviation(const Draw& draw, const std::string& name, const Array&
   return whole;
 }
 
-std::string element_text(const Array& array, std::int64_t i) {
-  std::string text;
-  visit_type(array.type(), [&]<class T>(T) {
-    const T value = array.view<const T>()[i];
-    if constexpr (std::is_arithmetic_v<T>) {
-      text = fmt::format("{}", value);
-    } else {
-      text = fmt::format("{}{:+}i", value.real(), value.imag());
-    }
-  });
-  return text;
+Accuracy judge_on_host(const Problem& problem, const Draw& draw, const Arrays& given,
+                       Precision precision, bool until_wrong) {
+  const Arrays outputs = canonical(problem, given);
+  const auto deviation = [&](const std::string& name, ArrayPair pair) {
+    pair.output = outputs.at(name).data();
+    pair.answer = draw.expected.at(name).data();
+    return host_deviation(pair, until_wrong);
+  };
+  return judge_elements(problem, draw, precision, deviation,
+                        [&](const std::string& name) { return outputs.at(name); });
 }
 
-void set_bounds(const Problem& problem, const std::map<std::string, double>& greatest_sizes,
-                Draw& draw) {
-  double work = work_of(problem, draw.instance).amount;
-  for (const auto& [name, input] : draw.instance.inputs) {
-    work = std::max(work, static_cast<double>(input.size()));
+std::string number_text(Type type, const std::byte* data) {
+  if (type == type_of<std::int64_t>) return fmt::to_string(element_as<std::int64_t>(data, 0));
+  if (type == type_of<std::uint64_t>) return fmt::to_string(element_as<std::uint64_t>(data, 0));
+  const auto [re, im] = element(type, data, 0);
+  const auto text = [&](double part) {
+    const bool is_double = type.bytes == (type.kind == 'c' ? 16 : 8);
+    return is_double || is_exact(type) ? fmt::to_string(part)
+                                       : fmt::to_string(static_cast<float>(part));
+  };
+  return type.kind == 'c' ? fmt::format("{}{}{}i", text(re), std::signbit(im) ? "" : "+", text(im))
+                          : text(re);
+}
+
+std::string element_text(const Array& array, std::int64_t i) {
+  std::vector<std::string> numbers;
+  for (const Field& field : fields_of(array.type())) {
+    numbers.push_back(
+        number_text(field.type, array.data() + i * array.type().bytes + field.offset));
   }
-  for (const auto& [name, answer] : draw.expected) {
-    const std::int64_t elements = std::max<std::int64_t>(1, answer.size());
-    const auto greatest = greatest_sizes.find(name);
-    draw.bounds[name] =
-        error_bound(problem.tolerance,
-                    {.type = answer.type(),
-                     .elements = elements,
-                     .terms = work / static_cast<double>(elements),
-                     .typical_size = typical_size(answer),
-                     .greatest_size = greatest == greatest_sizes.end() ? 0 : greatest->second,
-                     .one_signed = draw.one_signed});
-  }
+  return array.type().kind == 'V' ? "{" + join(numbers) + "}" : numbers.front();
+}
+
+/// An answer whose length depends on the data may stop there.
+Array padded(const Array& answer, std::int64_t elements) {
+  Array whole(answer.type(), {elements});
+  host_memory().fill(whole.data(), std::byte{0}, whole.bytes());
+  host_memory().copy(whole.data(), answer.data(), answer.bytes());
+  return whole;
 }
 
 Array in_type_of(const Output& output, const Arrays& answers, const Parameters& parameters) {
   const Shape shape = resolve(output.shape, parameters);
-  const auto answer = answers.find(output.name);
-  if (answer == answers.end() || answer->second.size() != element_count(shape)) {
+  const std::int64_t elements = element_count(shape);
+  const auto found = answers.find(output.name);
+  const bool is_short = found != answers.end() && found->second.size() < elements;
+  if (found == answers.end() || (is_short && output.length.empty()) ||
+      found->second.size() > elements) {
     throw InputError(fmt::format("the reference must give an answer '{}' of shape {}", output.name,
                                  to_string(shape)));
   }
   try {
-    return answer->second.converted(output.type).reshaped(shape);
+    return (is_short ? padded(found->second, elements) : found->second)
+        .converted(output.type)
+        .reshaped(shape);
   } catch (const InputError& error) {
     throw InputError(fmt::format("the reference's answer '{}': {}", output.name, error.what()));
   }
@@ -86,80 +100,98 @@ std::string describe_failure(const Comparison& comparison) {
   return comparison.detail.empty() ? figures : fmt::format("{} ({})", comparison.detail, figures);
 }
 
+ToleranceFacts tolerance_facts(const Problem& problem, const Instance& instance, Type type,
+                               std::int64_t elements) {
+  ToleranceFacts facts{.type = type, .elements = std::max<std::int64_t>(1, elements)};
+  double work = work_of(problem, instance).amount;
+  for (const auto& [name, input] : instance.inputs) {
+    work = std::max(work, static_cast<double>(input.size()));
+    facts.narrow_inputs = facts.narrow_inputs || is_narrow(input.type());
+  }
+  facts.terms = work / static_cast<double>(facts.elements);
+  return facts;
+}
+
 Draw make_draw(const Problem& problem, Redraw inputs, Arrays answers) {
   Draw draw{std::move(inputs)};
-  for (const Output& output : problem.outputs) {
-    try {
-      draw.expected.emplace(output.name, in_type_of(output, answers, draw.instance.parameters));
-    } catch (const InputError&) {
-      if (!problem.compare) throw;  // A problem's own check may want answers of any form.
+  try {
+    Arrays expected;
+    for (const Output& output : problem.outputs) {
+      expected[output.name] = in_type_of(output, answers, draw.instance.parameters);
     }
+    draw.expected = canonical(problem, expected);
+  } catch (const InputError&) {
+    if (!problem.compare) throw;  // A problem's own check may want answers of any form.
   }
   if (problem.compare) draw.answers = std::move(answers);
-  set_bounds(problem, {}, draw);
+  for (const auto& [name, answer] : draw.expected) {
+    for (const Field& field : fields_of(answer.type())) {
+      ToleranceFacts facts = tolerance_facts(problem, draw.instance, field.type, answer.size());
+      facts.typical_size = typical_size(column_of(answer, field));
+      facts.one_signed = draw.one_signed;
+      draw.parts.push_back({name, field, facts});
+    }
+  }
   return draw;
 }
 
-void share_scales(const Problem& problem, std::vector<Draw>& draws) {
-  std::map<std::string, double> of_usual, of_all;
-  for (const Draw& draw : draws) {
-    for (const auto& [name, answer] : draw.expected) {
-      const double size = typical_size(answer);
-      of_all[name] = std::max(of_all[name], size);
-      if (!draw.wide) of_usual[name] = std::max(of_usual[name], size);
+void share_scales(std::vector<Draw>& draws) {
+  for (Draw& draw : draws) {
+    for (const Draw& other : draws) {
+      if ((other.wide && !draw.wide) || other.parts.size() != draw.parts.size()) continue;
+      for (std::size_t i = 0; i < draw.parts.size(); ++i) {
+        double& greatest = draw.parts[i].facts.greatest_size;
+        greatest = std::max(greatest, other.parts[i].facts.typical_size);
+      }
     }
   }
-  for (Draw& draw : draws) set_bounds(problem, draw.wide ? of_all : of_usual, draw);
 }
 
-Accuracy judge_elements(const Draw& draw,
-                        const std::function<Deviation(const std::string&)>& deviation,
+Accuracy judge_elements(const Problem& problem, const Draw& draw, Precision precision,
+                        const FindDeviation& deviation,
                         const std::function<Array(const std::string&)>& fetch) {
   Accuracy accuracy;
+  Comparison& comparison = accuracy.comparison;
   Deviation all;
-  for (const auto& [name, answer] : draw.expected) {
-    const Deviation found = deviation(name);
+  for (const auto& [name, field, facts] : draw.parts) {
+    const Array& answer = draw.expected.at(name);
+    const ErrorBound bound = error_bound(problem.tolerance, facts, precision);
+    const Deviation found = deviation(name, {field, answer.type().bytes, answer.size(), bound});
     all.merge(found);
     if (!accuracy.passed) continue;
-    const ErrorBound& bound = draw.bounds.at(name);
-    Comparison& comparison = accuracy.comparison;
     if (const std::int64_t i = found.first_wrong; i != Deviation::kNone) {
       accuracy.passed = false;
-      const double size = modulus(element(answer.type(), answer.data(), i));
+      const double size =
+          modulus(element(field.type, answer.data() + i * answer.type().bytes + field.offset, 0));
       comparison.tolerance = bound.relative_at(std::isfinite(size) ? size : 0);
-      comparison.detail = fmt::format("{}[{}] is {}, not {}", name, i, element_text(fetch(name), i),
-                                      element_text(answer, i));
+      const bool sorted = named(problem.outputs, name, "output").any_order;
+      comparison.detail = fmt::format("{}{}[{}] is {}, not {}", sorted ? "once sorted, " : "", name,
+                                      i, element_text(fetch(name), i), element_text(answer, i));
     } else {
       comparison.tolerance = std::max(comparison.tolerance, bound.relative_at(bound.scale));
     }
   }
   accuracy.absolute = all.absolute;
-  accuracy.relative = accuracy.comparison.error = all.relative;
+  accuracy.relative = comparison.error = all.relative;
   return accuracy;
 }
 
-Accuracy judge(const Problem& problem, const Draw& draw, const Arrays& outputs) {
-  Accuracy accuracy;
-  if (draw.expected.size() == outputs.size()) {
-    accuracy = judge_elements(
-        draw,
-        [&](const std::string& name) {
-          return host_deviation(draw, name, outputs.at(name), false);
-        },
-        [&](const std::string& name) { return outputs.at(name); });
-  }
-  if (problem.compare) {
-    accuracy.comparison = problem.compare(draw.instance, outputs, draw.answers);
-    accuracy.passed = accuracy.comparison.passed();
-  }
+Accuracy judge(const Problem& problem, const Draw& draw, const Arrays& outputs,
+               Precision precision) {
+  Accuracy accuracy{.passed = false};
+  if (!draw.expected.empty()) accuracy = judge_on_host(problem, draw, outputs, precision, false);
+  if (!problem.compare) return accuracy;
+  const Comparison own = problem.compare(draw.instance, outputs, draw.answers);
+  // A problem's own check knows nothing of lower precisions.
+  if (!own.passed() && accuracy.passed && precision != Precision::full) return accuracy;
+  accuracy.comparison = own;
+  accuracy.passed = own.passed();
   return accuracy;
 }
 
 bool accepts(const Problem& problem, const Draw& draw, const Arrays& outputs) {
   if (problem.compare) return problem.compare(draw.instance, outputs, draw.answers).passed();
-  return std::ranges::all_of(outputs, [&](const auto& output) {
-    return host_deviation(draw, output.first, output.second, true).first_wrong == Deviation::kNone;
-  });
+  return judge_on_host(problem, draw, outputs, Precision::full, true).passed;
 }
 
 }  // namespace ladder

@@ -1,5 +1,7 @@
 #include "check/fixture.hpp"
 
+#include "check/canonical.hpp"
+
 namespace ladder {
 
 Fixture::Fixture(const Problem& problem, Instance instance, LazyGpu& gpu, std::size_t guard_bytes)
@@ -9,10 +11,12 @@ Fixture::Fixture(const Problem& problem, Instance instance, LazyGpu& gpu, std::s
       draw_{{std::move(instance)}},
       host_outputs_(make_outputs(problem, draw_.instance)) {}
 
+bool Fixture::can_judge_on_card() const { return !problem_.compare && !has_free_form(problem_); }
+
 Arena& Fixture::arena_for(Place place) {
   std::optional<Arena>& arena = place == Place::gpu ? on_card_ : on_host_;
   if (arena) return *arena;
-  if (place == Place::gpu && !problem_.compare) {
+  if (place == Place::gpu && can_judge_on_card()) {
     for (const auto& [name, output] : host_outputs_) {
       answers_on_card_[name] = gpu_.get().allocate(output.bytes());
     }
@@ -25,20 +29,21 @@ Arena& Fixture::arena_for(Place place) {
 }
 
 void Fixture::upload_answers() {
-  if (!on_card_ || problem_.compare) return;
+  if (!on_card_ || !can_judge_on_card()) return;
   for (const auto& [name, answer] : draw_.expected) {
     gpu_.get().copy(answers_on_card_.at(name).get(), answer.data(), answer.bytes());
   }
 }
 
-Runner Fixture::bind(const Prepared& prepared, std::string range) {
+Runner Fixture::bind(const Prepared& prepared, std::string range, Precision precision) {
   const Place place = prepared.traits.place.value();
   Arena& arena = arena_for(place);
   return {.traits = prepared.traits,
           .launcher = prepared.bind(arena.call()),
           .arena = &arena,
           .gpu = place == Place::cpu ? nullptr : &gpu_.get(),
-          .range = std::move(range)};
+          .range = std::move(range),
+          .precision = precision};
 }
 
 void Fixture::set_answers(Draw draw) {
@@ -54,40 +59,43 @@ void Fixture::load(Draw draw) {
   if (on_card_) on_card_->load(draw_.instance, loads_);
 }
 
-const Accuracy& Fixture::remembered(std::uint64_t digest, FunctionRef<Accuracy()> judge_afresh,
-                                    Aside aside) {
-  if (!verdicts_.contains(digest)) aside([&] { verdicts_.emplace(digest, judge_afresh()); });
-  return verdicts_.at(digest);
+const Accuracy& Fixture::remembered(std::uint64_t digest, Precision precision,
+                                    FunctionRef<Accuracy()> judge_afresh, Aside aside) {
+  const std::pair key(digest, precision);
+  if (!verdicts_.contains(key)) aside([&] { verdicts_.emplace(key, judge_afresh()); });
+  return verdicts_.at(key);
 }
 
-Accuracy Fixture::judge_on_card(const Arena& arena) {
-  const auto deviation = [&](const std::string& name) {
-    const Call::Slot& output = arena.call().outputs.at(name);
-    return gpu_.get().deviation({output.type, output.size, output.data,
-                                 answers_on_card_.at(name).get(), draw_.bounds.at(name)});
+Accuracy Fixture::judge_on_card(const Runner& runner) {
+  const auto deviation = [&](const std::string& name, ArrayPair pair) {
+    pair.output = static_cast<const std::byte*>(runner.arena->call().outputs.at(name).data);
+    pair.answer = answers_on_card_.at(name).get();
+    return gpu_.get().deviation(pair);
   };
-  return judge_elements(draw_, deviation, [&](const std::string& name) {
-    arena.read_outputs(host_outputs_);
+  return judge_elements(problem_, draw_, runner.precision, deviation, [&](const std::string& name) {
+    runner.arena->read_outputs(host_outputs_);
     return host_outputs_.at(name);
   });
 }
 
 const Accuracy& Fixture::judge(const Runner& runner, Aside aside) {
-  const auto afresh = [&] {
-    if (runner.arrays_on_card() && !problem_.compare) return judge_on_card(*runner.arena);
+  if (has_free_form(problem_)) {
     runner.arena->read_outputs(host_outputs_);
-    return ladder::judge(problem_, draw_, host_outputs_);
+    return judge_host_outputs(runner, aside);
+  }
+  const auto afresh = [&] {
+    if (runner.arrays_on_card() && can_judge_on_card()) return judge_on_card(runner);
+    runner.arena->read_outputs(host_outputs_);
+    return ladder::judge(problem_, draw_, host_outputs_, runner.precision);
   };
-  return remembered(runner.arena->digest_outputs(), afresh, aside);
+  return remembered(runner.arena->digest_outputs(), runner.precision, afresh, aside);
 }
 
-const Accuracy& Fixture::judge_host_outputs(Aside aside) {
-  std::uint64_t digest = 0;
-  for (const auto& [name, array] : host_outputs_) {
-    digest = scramble(digest) + host_memory().digest(array.data(), array.bytes());
-  }
-  return remembered(
-      digest, [&] { return ladder::judge(problem_, draw_, host_outputs_); }, aside);
+const Accuracy& Fixture::judge_host_outputs(const Runner& runner, Aside aside) {
+  const auto afresh = [&] {
+    return ladder::judge(problem_, draw_, host_outputs_, runner.precision);
+  };
+  return remembered(canonical_digest(problem_, host_outputs_), runner.precision, afresh, aside);
 }
 
 }  // namespace ladder

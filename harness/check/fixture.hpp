@@ -21,6 +21,7 @@ struct Runner {
   Gpu* gpu = nullptr;
   /// "problem.variant.case", its NVTX range.
   std::string range;
+  Precision precision = Precision::full;
 
   bool arrays_on_card() const { return traits.place == Place::gpu; }
   /// Only enqueues the work, unless the variant itself waits.
@@ -50,8 +51,9 @@ class Fixture {
   /// Host arrays of the outputs' shapes, free to overwrite.
   const Arrays& host_outputs() const { return host_outputs_; }
 
-  /// Throws Unsupported if the card has no room for the arrays.
-  Runner bind(const Prepared& prepared, std::string range);
+  /// Both throw Unsupported if the card has no room for the arrays.
+  Arena& arena_for(Place place);
+  Runner bind(const Prepared& prepared, std::string range, Precision precision = Precision::full);
 
   /// Takes a draw whose inputs are the ones in place.
   void set_answers(Draw draw);
@@ -64,14 +66,15 @@ class Fixture {
   const Accuracy& judge(const Runner& runner, Aside aside);
 
   /// The verdict on what is in host_outputs().
-  const Accuracy& judge_host_outputs(Aside aside);
+  const Accuracy& judge_host_outputs(const Runner& runner, Aside aside);
 
  private:
-  Arena& arena_for(Place place);
-  const Accuracy& remembered(std::uint64_t digest, FunctionRef<Accuracy()> judge_afresh,
-                             Aside aside);
+  /// Whether the default check can be made where the outputs are.
+  bool can_judge_on_card() const;
+  const Accuracy& remembered(std::uint64_t digest, Precision precision,
+                             FunctionRef<Accuracy()> judge_afresh, Aside aside);
   void upload_answers();
-  Accuracy judge_on_card(const Arena& arena);
+  Accuracy judge_on_card(const Runner& runner);
 
   const Problem& problem_;
   LazyGpu& gpu_;
@@ -82,7 +85,7 @@ class Fixture {
   std::optional<Arena> on_card_;
   Arrays host_outputs_;
   std::map<std::string, Bytes> answers_on_card_;
-  std::map<std::uint64_t, Accuracy> verdicts_;
+  std::map<std::pair<std::uint64_t, Precision>, Accuracy> verdicts_;
 };
 
 }  // namespace ladder

@@ -29,12 +29,12 @@ bool varies(const Output& output, const Draw& draw) {
 /// The first output whose timed answer passes on every other draw.
 const Output* unchanging_output(const Problem& problem, const std::vector<Draw>& draws) {
   const Draw& timed = draws.front();
-  if (timed.expected.size() < problem.outputs.size()) return nullptr;  // There is none to try.
+  if (timed.expected.empty()) return nullptr;  // There is none to try.
   for (const Output& output : problem.outputs) {
     const auto accepts_stale = [&](const Draw& draw) {
       Arrays outputs = draw.expected;
       outputs[output.name] = timed.expected.at(output.name);
-      return outputs.size() < problem.outputs.size() || passes(problem, draw, outputs);
+      return draw.expected.empty() || passes(problem, draw, outputs);
     };
     if (varies(output, timed) && std::all_of(draws.begin() + 1, draws.end(), accepts_stale)) {
       return &output;
@@ -76,7 +76,7 @@ std::vector<Draw> with_new_draws(const Problem& problem, const Request& request,
   };
   const int usual = usual_redraws(problem, request, draws.front().instance);
   for (int number = 0; number < usual; ++number) add(number);
-  share_scales(problem, draws);
+  share_scales(draws);
   if (usual == 0 || request.edge_case) return draws;
 
   for (int bold = 0; const Output* output = unchanging_output(problem, draws); ++bold) {

@@ -68,7 +68,7 @@ Instance disturbed(const Problem& problem, const Instance& timed, bool reorder, 
   Instance instance = with_own_arrays(problem, timed);
   std::vector<Array> floats, integers;
   for (const auto& [name, array] : instance.inputs) {
-    if (!is_fixed(problem, name)) (array.type().is_integer() ? integers : floats).push_back(array);
+    if (!is_fixed(problem, name)) (has_floats(array.type()) ? floats : integers).push_back(array);
   }
   // Integers beside floats are often indices, whose order may matter.
   for (const Array& array : floats.empty() ? integers : floats) {
@@ -87,11 +87,10 @@ int usual_redraws(const Problem& problem, const Request& request, const Instance
   if (std::ranges::none_of(timed.inputs, can_change)) return 0;
   if (problem.perturb || !request.files.empty()) return 1;
   if (problem.generate) return 2;
-  int count = 3;
-  for (const Input& input : problem.inputs) {
-    if (can_widen(input)) count = std::max(count, input.types.front().kind == 'i' ? 5 : 4);
-  }
-  return count;
+  Pattern widest = Pattern::spiked;
+  for (const Input& input : problem.inputs) widest = std::max(widest, widest_pattern(input));
+  return 1 +
+         static_cast<int>(std::ranges::find(kStyles, widest, &Style::pattern) - kStyles.begin());
 }
 
 std::optional<Instance> reseeded(const Problem& problem, const Request& request,

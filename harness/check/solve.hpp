@@ -1,4 +1,4 @@
-// Answers to one instance: from a variant, unchecked, or from the problem's reference.
+// One variant on one instance, unchecked.
 #pragma once
 
 #include <memory>
@@ -34,16 +34,14 @@ class LazyGpu {
   std::string why_not_;
 };
 
-/// Runs a variant's prepare phase. `setup` needs no card. On return the traits have a place.
+/// Runs a variant's prepare phase. `setup` needs no card. `arrays` are those of its launches, for a
+/// variant that plans on them. On return the traits have a place.
 Prepared prepare_variant(const Variant& variant, const Instance& instance, Setup setup,
-                         LazyGpu& gpu);
+                         LazyGpu& gpu, const Call* arrays = nullptr);
 
 /// One launch, from host memory to host memory. With `guard_bytes`, it works on a copy of the
 /// arrays between guard bands, and throws Trespass if it damages them.
 Arrays solve_with(const Variant& variant, const Instance& instance, const Setup& setup,
                   LazyGpu& gpu, std::size_t guard_bytes = 0);
-
-/// From the audited oracle where it applies, else from the reference or the trusted variant.
-Arrays compute_answers(const Problem& problem, const Instance& instance, LazyGpu& gpu);
 
 }  // namespace ladder

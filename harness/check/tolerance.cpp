@@ -1,29 +1,67 @@
 #include "check/tolerance.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <vector>
 
 namespace ladder {
 namespace {
 
-struct Precision {
+/// What a right output of some type may be off by.
+struct Allowance {
+  /// Of the type in which its sums are taken.
   double epsilon;
-  double least_normal;
-  /// Room for a few thousand roundings, but not for one in the next narrower type.
-  double tolerance;
+  /// The step between its smallest values, or the least that is never flushed to zero.
+  double least;
+  /// As shares of the answer, and of the typical answer.
+  double relative;
+  double of_scale;
 };
 
-Precision precision_of(Type type) {
-  if (type.bytes / (type.kind == 'c' ? 2 : 1) == 8) return {0x1p-52, 0x1p-1022, 1e-11};
-  return {0x1p-23, 0x1p-126, 1e-5};
+Allowance allowance_of(Type type) {
+  constexpr double kFloat = 0x1p-23;
+  // Room for a few roundings to 16 bits, or for one to 8.
+  if (type == type_of<__half>) return {kFloat, 0x1p-24, 0x1.8p-10, 0x1.8p-9};
+  if (type == type_of<__nv_bfloat16>) return {kFloat, 0x1p-126, 0x1.8p-7, 0x1.8p-6};
+  if (type == type_of<__nv_fp8_e4m3>) return {kFloat, 0x1p-9, 0x1p-3, 0x1p-7};
+  if (type == type_of<__nv_fp8_e5m2>) return {kFloat, 0x1p-16, 0x1p-2, 0x1p-7};
+  // Room for a few thousand roundings, but not for one in the next narrower type.
+  if (type.bytes / (type.kind == 'c' ? 2 : 1) == 8) return {0x1p-52, 0x1p-1022, 1e-11, 2e-11};
+  return {kFloat, 0x1p-126, 1e-5, 2e-5};
+}
+
+/// The relative error that a variant may have because it rounds its operands so.
+double rounding_of(Precision precision) {
+  switch (precision) {
+    case Precision::full:
+    case Precision::fp32:
+      return 0;
+    case Precision::tf32:
+    case Precision::fp16:
+      return 0x1p-9;
+    case Precision::bf16:
+      return 0x1p-6;
+    case Precision::fp8:
+      return 0x1p-2;
+  }
+  return 0;
+}
+
+ErrorBound default_bound(Allowance allowance, const ToleranceFacts& facts, double scale,
+                         double uncancelled) {
+  // The rounding errors of a long sum add up like a random walk. Tensor cores, which narrow inputs
+  // are for, also truncate their sums.
+  const double summing = std::max(allowance.epsilon * std::sqrt(facts.terms),
+                                  facts.narrow_inputs ? 800 * allowance.epsilon : 0);
+  return {std::max(allowance.of_scale, 2 * summing) * scale + allowance.least +
+              2 * allowance.epsilon * uncancelled,
+          std::max(allowance.relative, summing), scale};
 }
 
 }  // namespace
 
 double typical_size(const Array& answer) {
   constexpr std::int64_t kSamples = 1 << 12;
-  const double least = is_exact(answer.type()) ? 1 : precision_of(answer.type()).least_normal;
+  const double least = is_exact(answer.type()) ? 1 : allowance_of(answer.type()).least;
   // One from each stretch, or the next that will do, so that a sparse answer is not missed.
   const std::int64_t stretch = ceil_div(answer.size(), kSamples);
   std::vector<double> sizes;
@@ -44,23 +82,31 @@ double typical_size(const Array& answer) {
   return sizes[sizes.size() / 2];
 }
 
-ErrorBound error_bound(const Tolerance& declared, const ToleranceFacts& facts) {
-  if (is_exact(facts.type)) return {.scale = std::max(1.0, facts.typical_size)};
-  const Precision precision = precision_of(facts.type);
+ErrorBound error_bound(const Tolerance& declared, const ToleranceFacts& facts,
+                       Precision precision) {
   const double scale = facts.typical_size > 0 ? facts.typical_size : 1;
-  // The rounding errors of a long sum add up like a random walk.
-  const double relative = std::max(precision.tolerance, precision.epsilon * std::sqrt(facts.terms));
+  if (is_exact(facts.type)) return {.scale = scale};
   // A lone answer may be small only because its terms cancel. Other draws show how large they are.
-  const double uncancelled = std::min(facts.greatest_size, std::max(1e4, facts.terms) * scale);
-  const double absolute = 2 * relative * scale + precision.least_normal +
-                          2 * precision.epsilon * uncancelled / static_cast<double>(facts.elements);
-  ErrorBound bound{declared.absolute.value_or(absolute), declared.relative.value_or(relative),
-                   scale};
+  const double uncancelled = std::min(facts.greatest_size, std::max(1e4, facts.terms) * scale) /
+                             static_cast<double>(facts.elements);
+  Allowance allowance = allowance_of(facts.type);
+  ErrorBound bound = default_bound(allowance, facts, scale, uncancelled);
+  bound.absolute = declared.absolute.value_or(bound.absolute);
+  bound.relative = declared.relative.value_or(bound.relative);
+
+  if (precision != Precision::full) {
+    allowance = allowance_of(type_of<float>);
+    const ErrorBound in_float = default_bound(allowance, facts, scale, uncancelled);
+    const double rounding = rounding_of(precision);
+    const double spread = std::max(scale, uncancelled / std::sqrt(std::max(1.0, facts.terms)));
+    bound.absolute = std::max({bound.absolute, in_float.absolute, 2 * rounding * spread});
+    bound.relative = std::max({bound.relative, in_float.relative, rounding});
+  }
   if (facts.one_signed) {
     // Such a draw is there for gross faults. A right sum of millions of terms can stall on it.
-    const double roundings = facts.terms * precision.epsilon / 2;
+    const double roundings = facts.terms * allowance.epsilon / 2;
     bound.relative += std::min(roundings * roundings, roundings / (1 + roundings));
-    bound.absolute += 100 * precision.tolerance * scale;
+    bound.absolute += 8192 * allowance.epsilon * scale;
   }
   return bound;
 }

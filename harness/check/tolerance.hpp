@@ -3,6 +3,7 @@
 
 #include "check/deviation.hpp"
 #include "ladder/problem.hpp"
+#include "ladder/variant.hpp"
 
 namespace ladder {
 
@@ -19,8 +20,9 @@ struct ToleranceFacts {
   /// The greatest typical size on any draw of like inputs.
   double greatest_size = 0;
   bool one_signed = false;
+  bool narrow_inputs = false;
 };
 
-ErrorBound error_bound(const Tolerance& declared, const ToleranceFacts& facts);
+ErrorBound error_bound(const Tolerance& declared, const ToleranceFacts& facts, Precision precision);
 
 }  // namespace ladder

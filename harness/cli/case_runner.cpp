@@ -1,12 +1,14 @@
 #include "cli/case_runner.hpp"
 
 #include "cli/benchmark_options.hpp"
+#include "core/registry.hpp"
 #include "worker/supervisor.hpp"
 
 namespace ladder {
 
-CaseRunner::CaseRunner(const Options& options, const std::vector<Selection>& selections)
-    : options_(options), effort_(effort_of(options)) {
+CaseRunner::CaseRunner(const Options& options, const std::vector<Selection>& selections,
+                       Ceilings* ceilings)
+    : options_(options), ceilings_(ceilings), effort_(effort_of(options)) {
   for (const Selection& selection : selections) total_ += selection.points.size();
 }
 
@@ -33,14 +35,17 @@ std::vector<Row> CaseRunner::run(Task task, const Selection& selection, const Po
           .effort = effort_};
 
   // The budget needs a smaller case to go by. If none is selected, the first is tried in passing.
-  History& history = history_by_problem_[request.problem];
+  History& history = history_by_problem_[typed_name(*selection.problem)];
   const std::string& smallest = selection.problem->cases.front().name;
   Job first = job;
   first.requests = {{.problem = request.problem, .case_name = smallest}};
+  Settings& plain = first.requests.front().settings;
+  if (selection.problem->element) plain[kTypeParameter] = request.settings.at(kTypeParameter);
   std::erase_if(first.entries, [&](const Entry& entry) {
-    return !met_.emplace(request.problem, entry.label()).second;
+    return !met_.emplace(typed_name(*selection.problem), entry.label()).second;
   });
-  if (!first.entries.empty() && (request.case_name != smallest || !request.settings.empty())) {
+  if (!first.entries.empty() &&
+      (request.case_name != smallest || request.settings != plain || !request.files.empty())) {
     history.merge(supervise(first, supervision).history);
   }
 
@@ -48,8 +53,16 @@ std::vector<Row> CaseRunner::run(Task task, const Selection& selection, const Po
   job.requests = {request};
   job.swept_parameters = point.swept_parameters;
   job.history = history;
+  for (const ArithmeticUnit& unit : kArithmeticUnits) {
+    if (ceilings_ == nullptr || ceilings_->flops.*unit.flops > 0)
+      job.measured_units.emplace_back(unit.key);
+  }
   Outcome outcome = supervise(job, supervision);
   history = outcome.history;
+  for (const ArithmeticUnit& unit : kArithmeticUnits) {
+    if (outcome.ceilings.contains(unit.key))
+      ceilings_->flops.*unit.flops = outcome.ceilings.at(unit.key);
+  }
   ++done_;
   progress_.clear();
   return outcome.rows.front();

@@ -11,7 +11,9 @@ namespace ladder {
 /// Runs selected cases one worker at a time, carrying from each to the next how long launches took.
 class CaseRunner {
  public:
-  CaseRunner(const Options& options, const std::vector<Selection>& selections);
+  /// `ceilings` gets those of the tensor cores, as rows come to need them.
+  CaseRunner(const Options& options, const std::vector<Selection>& selections,
+             Ceilings* ceilings = nullptr);
 
   std::vector<Row> run(Task task, const Selection& selection, const Point& point);
   /// Launches a case only so that the budget of larger ones can go by it.
@@ -22,6 +24,7 @@ class CaseRunner {
                        const std::string& remark);
 
   const Options& options_;
+  Ceilings* ceilings_;
   Effort effort_;
   std::size_t total_ = 0;
   std::size_t done_ = 0;

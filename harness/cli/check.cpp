@@ -11,6 +11,7 @@
 #include "core/trial_shapes.hpp"
 #include "report/cells.hpp"
 #include "report/formats.hpp"
+#include "report/layouts.hpp"
 #include "worker/process.hpp"
 #include "worker/supervisor.hpp"
 
@@ -178,7 +179,7 @@ std::string verdict_of(const Tally& tally) {
 }
 
 Table summary(const Selection& selection, const Tallies& tallies) {
-  Table table{.caption = selection.problem->name,
+  Table table{.caption = typed_name(*selection.problem),
               .columns = {{"variant", ColumnKind::name},
                           {"shapes passed"},
                           {"shapes tried"},
@@ -186,8 +187,8 @@ Table summary(const Selection& selection, const Tallies& tallies) {
                           {"verdict", ColumnKind::prose}}};
   for (const Entry& entry : selection.entries) {
     const Tally& tally = tallies.at(entry.variant);
-    table.rows.push_back({entry.variant, std::to_string(tally.passed),
-                          std::to_string(tally.offered),
+    table.rows.push_back({tally.worst ? marked_name(entry.variant, *tally.worst) : entry.variant,
+                          std::to_string(tally.passed), std::to_string(tally.offered),
                           tally.worst ? error_cell(*tally.worst) : Cell(), verdict_of(tally)});
   }
   return table;
@@ -220,7 +221,7 @@ int check_command(const Options& options) {
     } else {
       jobs = jobs_on_many_shapes(selection, options);
       for (const Job& job : jobs) {
-        const Outcome outcome = run_shapes(job, {}, selection.problem->name);
+        const Outcome outcome = run_shapes(job, {}, typed_name(*selection.problem));
         for (std::size_t i = 0; i < outcome.rows.size(); ++i)
           count(outcome.rows[i], job.requests[i], tallies);
       }

@@ -77,11 +77,15 @@ Table words_table(std::string caption, const std::vector<std::string>& headings)
 
 Table interface_table(const Problem& problem) {
   Table table =
-      words_table(problem.name + ": " + problem.summary, {"", "name", "value", "meaning"});
+      words_table(typed_name(problem) + ": " + problem.summary, {"", "name", "value", "meaning"});
   for (const Input& input : problem.inputs) {
     table.rows.push_back({"input", input.name,
                           join(type_names(input), " or ") + " " + to_string(input.shape),
                           input.optional ? "optional" : ""});
+  }
+  for (const Bundle& bundle : problem.bundles) {
+    table.rows.push_back(
+        {"input", bundle.name, bundle.extension + " file", "holds several of the above"});
   }
   for (const Output& output : problem.outputs) {
     table.rows.push_back({"output", output.name, output.type.name() + " " + to_string(output.shape),
@@ -102,7 +106,7 @@ Table interface_table(const Problem& problem) {
 }
 
 Table variant_table(const Problem& problem) {
-  Table table = words_table(problem.name + ": variants",
+  Table table = words_table(typed_name(problem) + ": variants",
                             {"variant", "role", "parent", "change", "techniques", "knobs"});
   for (const Variant* variant : variants_of(problem)) {
     const VariantInfo& info = variant->info;

@@ -5,8 +5,9 @@
 
 #include <iostream>
 
+#include "check/answers.hpp"
+#include "check/arena.hpp"
 #include "check/proof.hpp"
-#include "check/solve.hpp"
 #include "cli/peer_rows.hpp"
 #include "cli/selection.hpp"
 #include "core/shapes.hpp"
@@ -20,10 +21,18 @@ namespace ladder {
 namespace {
 
 Array read_output(const Output& output, const std::string& file, const Instance& instance) {
-  const Array array = read_npy(file);
+  const Array array = read_npy(file, {output.type});
   const Shape shape = resolve(output.shape, instance.parameters);
   try {
-    if (array.shape() == shape) return array.converted(output.type);
+    if (array.shape() == shape) return array;
+    // What `solve` writes of such an output stops at its length.
+    if (!output.length.empty() && array.shape().size() == shape.size() && array.shape() < shape &&
+        std::equal(shape.begin() + 1, shape.end(), array.shape().begin() + 1)) {
+      Array whole(output.type, shape);
+      host_memory().fill(whole.data(), kPoisons.front().byte, whole.bytes());
+      host_memory().copy(whole.data(), array.data(), array.bytes());
+      return whole;
+    }
     throw InputError(fmt::format("its shape is {}, but '{}' must be {}", to_string(array.shape()),
                                  output.name, to_string(shape)));
   } catch (const InputError& error) {

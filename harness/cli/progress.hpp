@@ -2,9 +2,12 @@
 
 #include <string>
 
+#include "measure/stopwatch.hpp"
+
 namespace ladder {
 
-/// Progress on standard error: a bar on a terminal, otherwise a line for each new subject.
+/// Progress on standard error: a bar on a terminal, otherwise a line for each new subject, and
+/// ever rarer lines while one takes long.
 class Progress {
  public:
   Progress() = default;
@@ -18,6 +21,8 @@ class Progress {
 
  private:
   std::string subject_;
+  Stopwatch since_subject_;
+  Stopwatch since_line_;
   bool drawn_ = false;
 };
 

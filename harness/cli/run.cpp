@@ -38,7 +38,8 @@ void print_plan(const Plan& plan, bool by_row) {
     for (const Point& point : selection.points) {
       if (!plan.times(point)) continue;
       if (!by_row) {
-        std::cout << case_of(point) << sweep_suffix(point.swept_parameters) << '\n';
+        std::cout << point.request.problem << '/' << point.request.case_name
+                  << sweep_suffix(point.swept_parameters) << '\n';
         continue;
       }
       for (const Entry& entry : selection.entries_at(point))
@@ -77,7 +78,8 @@ int run_command(const Options& options) {
     std::cerr << fmt::format("Shard {} of {} is empty: there are fewer cases than shards.\n",
                              shard->index, shard->count);
   }
-  CaseRunner runner(options, plan.selections);
+  std::optional<Ceilings>& ceilings = results.context.ceilings;
+  CaseRunner runner(options, plan.selections, ceilings ? &*ceilings : nullptr);
   for (const Selection& selection : plan.selections) {
     for (const Point& point : selection.points) {
       if (!plan.times(point)) {
@@ -95,7 +97,15 @@ int run_command(const Options& options) {
     }
   }
   file.finish(results);
-  std::cout << as_text({.paragraphs = describe_methods(run, make_ladders(run, {}))});
+  const std::vector<Ladder> ladders = make_ladders(run, {});
+  Document ending{.paragraphs = describe_methods(run, ladders)};
+  const auto is_another_case = [&](const Row& row) {
+    return row.case_name != results.rows.front().case_name;
+  };
+  if (!options.inputs.empty() && std::ranges::any_of(results.rows, is_another_case)) {
+    ending.tables = mean_tables(ladders);
+  }
+  std::cout << as_text(ending);
   return std::ranges::any_of(results.rows, &Row::broken) ? kExitFailed : kExitFine;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
+#include "cli/input_files.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
 #include "io/whole_file.hpp"
@@ -77,11 +78,18 @@ class Selector {
     require_bounded(sweeps_);
     Globs problems(options_.problems, "problem");
     std::vector<const Problem*> chosen;
+    std::set<std::string> names;
+    bool has_types = false;
+    Globs types(wanted_types(), "type");
     for (const Problem& problem : all_problems()) {
-      if (problems.matches(problem.name)) chosen.push_back(&problem);
+      if (!problems.matches(problem.name)) continue;
+      names.insert(problem.name);
+      has_types = has_types || problem.element;
+      if (!problem.element || types.matches(problem.element->name())) chosen.push_back(&problem);
     }
     problems.require_all_used();
-    if (!files_.empty() && chosen.size() != 1) throw InputError("--in needs exactly one problem");
+    if (has_types) types.require_all_used();
+    if (!files_.empty() && names.size() != 1) throw InputError("--in needs exactly one problem");
 
     std::vector<Selection> selections;
     for (const Problem* problem : chosen) {
@@ -95,6 +103,12 @@ class Selector {
   }
 
  private:
+  std::vector<std::string> wanted_types() const {
+    if (settings_.contains(kTypeParameter)) return {settings_.at(kTypeParameter)};
+    return sweeps_.contains(kTypeParameter) ? split(sweeps_.at(kTypeParameter), ':')
+                                            : std::vector<std::string>();
+  }
+
   std::vector<std::string> all_keys() const {
     std::vector<std::string> keys;
     for (const auto& [key, value] : settings_) keys.push_back(key);
@@ -109,23 +123,33 @@ class Selector {
     return keys;
   }
 
-  std::vector<Point> points_of(const Problem& problem) {
-    std::vector<std::string> names;
-    const bool custom = !files_.empty() || contains(options_.cases, kCustomCase);
-    if (custom && cases_.matches(kCustomCase)) names.push_back(kCustomCase);
-    for (const Case& c : problem.cases) {
-      const bool small = c.quick || &c == &problem.cases.front();
-      if (files_.empty() && (small || !options_.quick) && cases_.matches(c.name)) {
-        names.push_back(c.name);
+  std::vector<FileCase> cases_of(const Problem& problem) {
+    std::vector<FileCase> cases;
+    if (!files_.empty()) {
+      cases = cases_from_files(problem, files_);
+    } else {
+      if (contains(options_.cases, kCustomCase)) cases.push_back({kCustomCase});
+      for (const Case& c : problem.cases) {
+        if (!options_.quick || c.quick || &c == &problem.cases.front()) cases.push_back({c.name});
       }
     }
-    const Settings settings = settings_for(problem.parameters, settings_, keys_);
+    std::erase_if(cases, [&](const FileCase& c) { return !cases_.matches(c.name); });
+    return cases;
+  }
+
+  std::vector<Point> points_of(const Problem& problem) {
+    Settings settings = settings_for(problem.parameters, settings_, keys_), sweeps = sweeps_;
+    // The type is always in a row's name, as a sweep's point, so that runs of any types compare.
+    if (problem.element) {
+      settings.erase(kTypeParameter);
+      sweeps[kTypeParameter] = problem.element->name();
+    }
     with_settings(problem.parameters, settings);
     std::vector<Point> points;
-    for (const std::string& name : names) {
-      for (const Parameters& swept : combinations(problem.parameters, sweeps_)) {
+    for (const auto& [name, files] : cases_of(problem)) {
+      for (const Parameters& swept : combinations(problem.parameters, sweeps)) {
         points.push_back(
-            {{problem.name, name, merged(settings, swept), files_, options_.seed}, swept});
+            {{problem.name, name, merged(settings, swept), files, options_.seed}, swept});
       }
     }
     return points;
@@ -193,9 +217,13 @@ std::vector<Selection> select(const Options& options) {
 
 Selection select_one_case(const Options& options) {
   std::vector<Selection> selections = select(options);
-  if (selections.size() > 1) throw InputError("name one problem");
+  // Of a problem's types, it is the first unless another is set.
+  if (selections.front().problem->name != selections.back().problem->name)
+    throw InputError("name one problem");
   Selection& selection = selections.front();
-  if (selection.points.size() > 1 && !options.cases.empty()) throw InputError("name one case");
+  if (selection.points.size() > 1 && !(options.cases.empty() && options.inputs.empty())) {
+    throw InputError("name one case");
+  }
   selection.points.resize(1);
   return selection;
 }

@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "core/memory.hpp"
+#include "core/registry.hpp"
 #include "core/text.hpp"
 
 namespace ladder {
@@ -91,7 +92,9 @@ Shard plan_shard(const std::string& which, const std::vector<Selection>& selecti
 }
 
 std::string case_of(const Point& point) {
-  return point.request.problem + "/" + point.request.case_name;
+  const Problem& problem = problem_of(point.request);
+  return problem.name + "/" + point.request.case_name +
+         typed_name(problem).substr(problem.name.size());
 }
 
 bool belongs_to(const Shard& shard, const Point& point) {

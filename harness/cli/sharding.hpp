@@ -11,7 +11,7 @@ namespace ladder {
 Shard plan_shard(const std::string& which, const std::vector<Selection>& selections,
                  double budget_seconds);
 
-/// "problem/case".
+/// "problem/case", and its type if the problem has several.
 std::string case_of(const Point& point);
 
 bool belongs_to(const Shard& shard, const Point& point);

@@ -6,6 +6,7 @@
 #include <iostream>
 #include <regex>
 
+#include "check/canonical.hpp"
 #include "cli/progress.hpp"
 #include "cli/selection.hpp"
 #include "core/registry.hpp"
@@ -62,7 +63,9 @@ const Entry& default_entry(const Selection& selection, LazyGpu& gpu) {
   for (const Entry& entry : selection.entries) {
     const VariantInfo& info = find_variant(*selection.problem, entry.variant).info;
     const bool on_cpu = info.place == Place::cpu;
-    if (info.kind != Kind::step || (!on_cpu && gpu.find() == nullptr)) continue;
+    if (info.kind != Kind::step || info.precision != Precision::full ||
+        (!on_cpu && gpu.find() == nullptr))
+      continue;
     const int rank = info.name == "best" ? 3 : !on_cpu ? 2 : info.name == "cpu_threads" ? 1 : 0;
     if (rank < chosen_rank) continue;
     chosen = &entry;
@@ -97,6 +100,18 @@ Arrays solve(const Problem& problem, const Entry& entry, const Instance& instanc
   }
 }
 
+Arrays cut_to_length(const Problem& problem, Arrays outputs) {
+  for (const Output& output : problem.outputs) {
+    if (output.length.empty()) continue;
+    const Array whole = outputs.at(output.name);
+    Shape shape = whole.shape();
+    shape.at(0) = used_rows(output, outputs);
+    outputs[output.name] =
+        Array::over(whole.type(), shape, {std::make_shared<Array>(whole), whole.data()});
+  }
+  return outputs;
+}
+
 /// All or none, so that a failure leaves no mix of old and new outputs.
 void write_outputs(const std::vector<Destination>& destinations, const Arrays& outputs,
                    const Instance& instance) {
@@ -114,7 +129,8 @@ void write_outputs(const std::vector<Destination>& destinations, const Arrays& o
 int solve_command(const Options& options) {
   const Selection selection = select_one_case(options);
   const Problem& problem = *selection.problem;
-  const Request& request = selection.points.front().request;
+  Request request = selection.points.front().request;
+  request.only_files = true;
   if (options.inputs.empty() && !problem.inputs.empty()) {
     throw InputError(
         fmt::format("solve needs files: add --in {}=FILE", problem.inputs.front().name));
@@ -132,7 +148,7 @@ int solve_command(const Options& options) {
   const double read = stopwatch.seconds();
   const Entry entry = choice.get();
   const double started = stopwatch.seconds();
-  const Arrays outputs = solve(problem, entry, instance, gpu);
+  const Arrays outputs = cut_to_length(problem, solve(problem, entry, instance, gpu));
   const double solved = stopwatch.seconds();
   write_outputs(destinations, outputs, instance);
 

@@ -43,6 +43,7 @@ std::vector<Point> points_for(const Selection& selection, const Options& options
                  .settings = chosen.settings,
                  .seed = options.seed,
                  .tentative = !selection.problem->survey_shape}};
+    point.swept_parameters = selection.points.front().swept_parameters;
     for (const auto& [name, value] : drawn) {
       const bool taken = point.request.settings.emplace(name, to_string(value)).second;
       // Real numbers would make long names, and the rows' parameters have them.

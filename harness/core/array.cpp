@@ -11,6 +11,16 @@
 namespace ladder {
 
 std::string Type::name() const {
+  if (kind == 'b') return "bool";
+  if (kind == 'E') return "bfloat16";
+  if (kind == '4') return "fp8_e4m3";
+  if (kind == '5') return "fp8_e5m2";
+  if (kind == 'V') {
+    std::vector<std::string> names(field_count);
+    std::transform(fields, fields + field_count, names.begin(),
+                   [](const Field& f) { return f.type.name(); });
+    return field_count > 0 ? join(names, "_") : "void" + std::to_string(8 * bytes);
+  }
   const char* family = kind == 'i'   ? "int"
                        : kind == 'u' ? "uint"
                        : kind == 'f' ? "float"
@@ -66,11 +76,12 @@ Array Array::reshaped(Shape shape) const {
 Array Array::converted(Type type) const {
   if (type == type_) return *this;
   Array result(type, shape_);
-  parallel_pieces(size_, kHugePage / type.bytes, [&](std::int64_t first, std::int64_t count) {
-    const Array piece(type_, count, {data_, data() + first * type_.bytes});
-    convert(piece, type, result.data() + first * type.bytes,
-            [first](std::int64_t i) { return first + i; });
-  });
+  parallel_pieces(size_, std::min<std::int64_t>(kHugePage / type.bytes, 1 << 18),
+                  [&](std::int64_t first, std::int64_t count) {
+                    const Array piece(type_, count, {data_, data() + first * type_.bytes});
+                    convert(piece, type, result.data() + first * type.bytes,
+                            [first](std::int64_t i) { return first + i; });
+                  });
   return result;
 }
 

@@ -4,6 +4,9 @@
 #include <limits>
 #include <numeric>
 
+#include "core/element.hpp"
+#include "core/fields.hpp"
+#include "core/memory.hpp"
 #include "core/shapes.hpp"
 
 namespace ladder {
@@ -38,6 +41,10 @@ double place_in_range(Pattern pattern, std::int64_t i, std::int64_t size, Random
   return random.uniform(-kTiny, kTiny);
 }
 
+bool can_widen(const Input& input, Type type) {
+  return type.is_integer() && type.bytes > 1 && !input.range && !input.fixed;
+}
+
 template <class T>
 T draw(const Input& input, Pattern pattern, std::int64_t i, std::int64_t size, Random& random) {
   const auto within = [&](ValueRange range) {
@@ -46,8 +53,10 @@ T draw(const Input& input, Pattern pattern, std::int64_t i, std::int64_t size, R
   };
   if constexpr (std::is_integral_v<T>) {
     using Limits = std::numeric_limits<T>;
-    if (can_widen(input) && pattern == Pattern::wide) return random.bits() & Limits::max();
-    if (can_widen(input) && pattern == Pattern::wide_signed) return static_cast<T>(random.bits());
+    if (can_widen(input, type_of<T>) && pattern == Pattern::wide)
+      return random.bits() & Limits::max();
+    if (can_widen(input, type_of<T>) && pattern == Pattern::wide_signed)
+      return static_cast<T>(random.bits());
     const ValueRange usual =
         sizeof(T) > 1 ? ValueRange{0, 99} : ValueRange{1.0 * Limits::min(), 1.0 * Limits::max()};
     const auto [low, high] = input.range.value_or(usual);
@@ -65,30 +74,26 @@ T draw(const Input& input, Pattern pattern, std::int64_t i, std::int64_t size, R
   }
 }
 
-}  // namespace
-
-bool can_widen(const Input& input) {
-  const Type type = input.types.front();
-  return type.is_integer() && type.bytes > 1 && !input.range && !input.fixed;
-}
-
-void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance) {
-  Random seeds(instance.seed);
-  for (const Input& input : problem.inputs) {
-    const std::uint64_t seed = seeds.bits();
-    if (instance.inputs.contains(input.name)) continue;
-    const Array array(input.types.front(), resolve(input.shape, instance.parameters));
-    visit_type(array.type(), [&]<class T>(T) {
-      const View<T> values = array.view<T>();
-      for_each_random(values.size, seed, [&](std::int64_t i, Random& random) {
-        values[i] = draw<T>(input, pattern, i, values.size, random);
-      });
+/// Narrow floats and bools are made in a type that C++ has.
+Array generate_numbers(Input input, Type type, const Shape& shape, Pattern pattern,
+                       std::uint64_t seed) {
+  if (type.kind == 'b') input.range = {0, 1};
+  const Array array(type.kind == 'b'  ? type_of<std::uint8_t>
+                    : is_narrow(type) ? type_of<float>
+                                      : type,
+                    shape);
+  visit_type(array.type(), [&]<class T>(T) {
+    const View<T> values = array.view<T>();
+    for_each_random(values.size, seed, [&](std::int64_t i, Random& random) {
+      values[i] = draw<T>(input, pattern, i, values.size, random);
     });
-    instance.inputs[input.name] = array;
-  }
+  });
+  return array.converted(type);
 }
 
-void rescale(const Array& array, Random& random) {
+Array rescaled(const Array& numbers, Random& random) {
+  const Array array =
+      numbers.converted(is_narrow(numbers.type()) ? type_of<float> : numbers.type());
   visit_type(array.type(), [&]<class T>(T) {
     if constexpr (!std::is_integral_v<T>) {
       const View<T> values = array.view<T>();
@@ -100,6 +105,48 @@ void rescale(const Array& array, Random& random) {
       });
     }
   });
+  return array.converted(numbers.type());
+}
+
+}  // namespace
+
+Pattern widest_pattern(const Input& input) {
+  Pattern widest = Pattern::spiked;
+  for (const Field& field : fields_of(input.types.front())) {
+    if (!can_widen(input, field.type)) continue;
+    widest = std::max(widest, field.type.kind == 'i' ? Pattern::wide_signed : Pattern::wide);
+  }
+  return widest;
+}
+
+void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance) {
+  Random seeds(instance.seed);
+  for (const Input& input : problem.inputs) {
+    std::uint64_t seed = seeds.bits();
+    if (instance.inputs.contains(input.name)) continue;
+    const Type type = input.types.front();
+    const Shape shape = resolve(input.shape, instance.parameters);
+    if (type.kind != 'V') {
+      instance.inputs[input.name] = generate_numbers(input, type, shape, pattern, seed);
+      continue;
+    }
+    const Array& structs = instance.inputs[input.name] = Array(type, shape);
+    host_memory().fill(structs.data(), std::byte{0}, structs.bytes());  // For the padding.
+    for (const Field& field : fields_of(type)) {
+      set_column(structs, field, generate_numbers(input, field.type, shape, pattern, seed++));
+    }
+  }
+}
+
+bool has_floats(Type type) {
+  return !std::ranges::all_of(fields_of(type),
+                              [](const Field& field) { return is_exact(field.type); });
+}
+
+void rescale(const Array& array, Random& random) {
+  for (const Field& field : fields_of(array.type())) {
+    if (!is_exact(field.type)) set_column(array, field, rescaled(column_of(array, field), random));
+  }
 }
 
 void resample(const Array& array, Random& random) {

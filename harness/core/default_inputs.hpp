@@ -8,7 +8,8 @@ namespace ladder {
 /// How the default generator spreads values over an input's range.
 enum class Pattern {
   uniform,
-  /// The lower half, which for floats is the negative one. Its largest value comes first, and its smallest last.
+  /// The lower half, which for floats is the negative one. Its largest value comes first, and its
+  /// smallest last.
   low,
   /// The upper half. Its smallest value comes first.
   high,
@@ -20,11 +21,13 @@ enum class Pattern {
   wide_signed,
 };
 
-/// Whether Pattern::wide draws this input from more values than the other patterns do.
-bool can_widen(const Input& input);
+/// The last of the patterns that draws this input in a way of its own.
+Pattern widest_pattern(const Input& input);
 
 /// Fills in every input that the instance lacks.
 void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance);
+
+bool has_floats(Type type);
 
 /// Scales floats by 0.75 to 0.95, and more towards the end, which moves an array's extremes there.
 void rescale(const Array& array, Random& random);

@@ -5,11 +5,19 @@
 #include <cstdint>
 
 #include "ladder/complex.hpp"
+#include "ladder/narrow_format.hpp"
 
 namespace ladder {
 
 /// Whether its values are right only when they are equal.
-LADDER_HOST_DEVICE inline bool is_exact(Type type) { return type.kind != 'f' && type.kind != 'c'; }
+LADDER_HOST_DEVICE inline bool is_exact(Type type) {
+  return type.kind == 'i' || type.kind == 'u' || type.kind == 'b';
+}
+
+/// Whether it is a floating-point type of one or two bytes.
+LADDER_HOST_DEVICE inline bool is_narrow(Type type) {
+  return type.bytes <= 2 && !is_exact(type) && type.kind != 'V';
+}
 
 template <class T>
 LADDER_HOST_DEVICE T element_as(const void* data, std::int64_t i) {
@@ -26,13 +34,14 @@ LADDER_HOST_DEVICE inline bool same_bits(Type type, const void* a, const void* b
 }
 
 LADDER_HOST_DEVICE inline double real_element(Type type, const void* data, std::int64_t i) {
-  if (type.kind == 'f') {
+  if (type.kind == 'f' && type.bytes > 2) {
     return type.bytes == 4 ? element_as<float>(data, i) : element_as<double>(data, i);
   }
   const std::uint64_t bits = type.bytes == 1   ? element_as<std::uint8_t>(data, i)
                              : type.bytes == 2 ? element_as<std::uint16_t>(data, i)
                              : type.bytes == 4 ? element_as<std::uint32_t>(data, i)
                                                : element_as<std::uint64_t>(data, i);
+  if (is_narrow(type)) return NarrowFormat::of(type.kind).decode(bits);
   if (type.kind != 'i') return static_cast<double>(bits);
   const int unused = 64 - 8 * type.bytes;
   return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);

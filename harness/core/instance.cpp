@@ -12,37 +12,78 @@
 namespace ladder {
 namespace {
 
-void read_input(const Problem& problem, const Input& input, const std::filesystem::path& file,
-                Instance& instance) {
-  Parameters found;
-  Array array = input.read ? input.read(file, found) : read_npy(file, input.types);
+void adopt_found(const Parameters& found, Instance& instance) {
+  for (const auto& [name, value] : found) {
+    if (instance.given.insert(name).second) instance.parameters.set(name, value);
+  }
+}
+
+void adopt_input(const Problem& problem, const Input& input, Array array,
+                 const std::filesystem::path& file, Instance& instance) {
   try {
+    if (instance.inputs.contains(input.name))
+      throw InputError("input '" + input.name + "' is given twice");
     adopt_shape(problem, input, array.shape(), instance);
     if (!contains(input.types, array.type())) array = array.converted(input.types.back());
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", file.string(), error.what()));
   }
-  for (const auto& [name, value] : found) {
-    if (instance.given.insert(name).second) instance.parameters.set(name, value);
-  }
   instance.inputs[input.name] = array;
   instance.files[input.name] = file;
 }
 
-void read_inputs(const Problem& problem, const Settings& files, Instance& instance) {
-  for (const auto& [name, file] : files) named(problem.inputs, name, "input");
+void read_input(const Problem& problem, const Input& input, const std::filesystem::path& file,
+                Instance& instance) {
+  Parameters found;
+  adopt_input(problem, input, input.read ? input.read(file, found) : read_npy(file, input.types),
+              file, instance);
+  adopt_found(found, instance);
+}
+
+void read_bundle(const Problem& problem, const Bundle& bundle, const std::filesystem::path& file,
+                 Instance& instance) {
+  Parameters found;
+  const Arrays arrays = bundle.read(file, found);
+  adopt_found(found, instance);
+  for (const auto& [name, array] : arrays) {
+    adopt_input(problem, named(problem.inputs, name, "input"), array, file, instance);
+  }
+}
+
+void read_inputs(const Problem& problem, const Request& request, Instance& instance) {
+  const Settings& files = request.files;
+  bool has_bundle = false;
+  for (const auto& [name, file] : files) {
+    if (find_named(problem.inputs, name)) continue;
+    std::vector<std::string> choices = names_of(problem.bundles);
+    if (!contains(choices, name)) {
+      for (const Input& input : problem.inputs) choices.push_back(input.name);
+      throw unknown_name("input", name, choices);
+    }
+    has_bundle = true;
+  }
   for (const Parameter& parameter : problem.parameters) {
     if (parameter.generator_only && instance.given.contains(parameter.name)) {
       throw InputError("'" + parameter.name + "' steers generated inputs, not those from files");
     }
   }
-  for (const Input& input : problem.inputs) {
-    if (input.optional || files.contains(input.name)) continue;
-    throw InputError(fmt::format("input '{0}' is missing: add --in {0}=FILE", input.name));
+  const auto require_inputs = [&] {
+    for (const Input& input : problem.inputs) {
+      if (input.optional || files.contains(input.name) || instance.inputs.contains(input.name))
+        continue;
+      throw InputError(fmt::format("input '{0}' is missing: add --in {0}=FILE", input.name));
+    }
+  };
+  if (!has_bundle) require_inputs();
+  for (const Bundle& bundle : problem.bundles) {
+    if (files.contains(bundle.name)) read_bundle(problem, bundle, files.at(bundle.name), instance);
   }
   for (const Input& input : problem.inputs) {
     if (files.contains(input.name)) read_input(problem, input, files.at(input.name), instance);
   }
+  // A matrix from a file still needs some vector to be timed on.
+  if (has_bundle && !request.only_files) generate_inputs(problem, Pattern::uniform, instance);
+  require_inputs();
 }
 
 void make_inputs(const Problem& problem, const std::function<void(Instance&)>& generate,
@@ -96,10 +137,15 @@ Parameters with_settings(const std::vector<Parameter>& declared, const Settings&
   return parameters;
 }
 
+const Problem& problem_of(const Request& request) {
+  const auto type = request.settings.find(kTypeParameter);
+  return find_problem(request.problem, type == request.settings.end() ? "" : type->second);
+}
+
 Instance make_instance(const Request& request, const std::function<void(Instance&)>& generate) {
-  const Problem& problem = find_problem(request.problem);
+  const Problem& problem = problem_of(request);
   Settings settings = request.settings;
-  if (request.case_name != kCustomCase) {
+  if (request.case_name != kCustomCase && request.files.empty()) {
     settings.merge(to_settings(named(problem.cases, request.case_name, "case").parameters));
   }
   Instance instance{.parameters = with_settings(problem.parameters, settings),
@@ -109,7 +155,7 @@ Instance make_instance(const Request& request, const std::function<void(Instance
   if (request.files.empty()) {
     make_inputs(problem, generate ? generate : problem.generate, instance);
   } else {
-    read_inputs(problem, request.files, instance);
+    read_inputs(problem, request, instance);
   }
   if (problem.settle) problem.settle(instance);
   validate_inputs(problem, instance);

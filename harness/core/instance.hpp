@@ -27,12 +27,17 @@ struct Request {
   /// The shape may be so small that its answer is trivial, so the check need not prove itself on
   /// it.
   bool edge_case = false;
+  /// No input may be made up to go with the files.
+  bool only_files = false;
 };
 
 Settings to_settings(const Parameters& parameters);
 
 /// The defaults of `declared`, overridden by `settings`.
 Parameters with_settings(const std::vector<Parameter>& declared, const Settings& settings);
+
+/// The declaration for the type that its settings name.
+const Problem& problem_of(const Request& request);
 
 /// Reads or generates the inputs, and has the problem settle them. `generate` stands in for the
 /// problem's own generator.

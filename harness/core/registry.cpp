@@ -37,6 +37,30 @@ void validate_names(const std::vector<std::string>& names, const std::string& ki
   }
 }
 
+bool has_plain_reference(const Problem& problem) {
+  return problem.reference || problem.reference_at;
+}
+
+bool is_for(const Variant& variant, const Problem& problem) {
+  return variant.problem == problem.name &&
+         (!variant.element || !problem.element || variant.element == problem.element);
+}
+
+void validate_forms(const Problem& problem) {
+  // Sorting two outputs apart would not show whether their elements belong together.
+  if (std::ranges::count(problem.outputs, true, &Output::any_order) > 1) {
+    throw InputError("only one output can be in any order; make a struct of what goes together");
+  }
+  for (const Output& output : problem.outputs) {
+    if (output.length.empty()) continue;
+    const Output& length = named(problem.outputs, output.length, "output to be a length named");
+    const auto is_one = [](const Extent& extent) { return extent == Extent(std::int64_t{1}); };
+    if (!length.type.is_integer() || !std::ranges::all_of(length.shape, is_one)) {
+      throw InputError("the length '" + length.name + "' must be one integer");
+    }
+  }
+}
+
 void validate_declaration(const Problem& problem) {
   validate_names(names_of(problem.parameters), "parameter");
   validate_names(names_of(problem.inputs), "input");
@@ -44,9 +68,17 @@ void validate_declaration(const Problem& problem) {
   validate_names(names_of(problem.cases), "case");
   if (problem.outputs.empty()) throw InputError("it declares no output");
   if (problem.cases.empty()) throw InputError("it declares no case");
-  if (!problem.reference && problem.trusted_variant.empty()) {
+  if (!has_plain_reference(problem) && problem.trusted_variant.empty()) {
     throw InputError("it needs a reference or a trusted_variant");
   }
+  const char kind = problem.outputs.front().type.kind;
+  if (problem.reference_at && (problem.outputs.size() > 1 || kind == 'c' || kind == 'V')) {
+    throw InputError("reference_at is for a problem with one output, of real numbers");
+  }
+  if (find_oracle(problem) != nullptr && !problem.reference_at) {
+    throw InputError("its AddOracle needs a reference_at to be audited against");
+  }
+  validate_forms(problem);
   if (problem.oracle.solve && !(problem.oracle.applies && problem.oracle.audit)) {
     throw InputError("its oracle needs applies, solve and audit");
   }
@@ -74,7 +106,8 @@ void validate_ladder(const Problem& problem) {
   std::vector<VariantInfo> ladder;
   for (const Variant* variant : variants_of(problem)) ladder.push_back(variant->info);
   validate_names(names_of(ladder), "variant");
-  if (!problem.reference) named(ladder, problem.trusted_variant, "variant to trust named");
+  if (!has_plain_reference(problem))
+    named(ladder, problem.trusted_variant, "variant to trust named");
   for (const VariantInfo& info : ladder) {
     if (!info.parent.empty() && find_named(ladder, info.parent) == nullptr) {
       throw InputError(fmt::format("variant '{}' has the unknown parent '{}'; the variants are {}",
@@ -101,6 +134,10 @@ void validate_ladder(const Problem& problem) {
 }  // namespace
 
 AddProblem::AddProblem(Problem problem) {
+  if (problem.element) {
+    const std::string type = problem.element->name();
+    problem.parameters.push_back({kTypeParameter, type, "the element type", {type}});
+  }
   const auto place = std::ranges::upper_bound(problems(), problem.name, {}, &Problem::name);
   problems().insert(place, std::move(problem));
 }
@@ -113,14 +150,36 @@ void add_variant(Variant variant) {
 
 const std::vector<Problem>& all_problems() { return problems(); }
 
-const Problem& find_problem(const std::string& name) { return named(problems(), name, "problem"); }
+const Problem& find_problem(const std::string& name, const std::string& type) {
+  for (const Problem& problem : problems()) {
+    if (problem.name == name && problem.element && problem.element->name() == type) return problem;
+  }
+  return named(problems(), name, "problem");
+}
+
+const Problem& problem_of(const Variant& variant, const Parameters& parameters) {
+  const bool typed = parameters.contains(kTypeParameter);
+  return find_problem(variant.problem, typed ? to_string(parameters.at(kTypeParameter)) : "");
+}
+
+std::string typed_name(const Problem& problem) {
+  return problem.name +
+         (problem.element ? "/" + kTypeParameter + "=" + problem.element->name() : "");
+}
 
 std::vector<const Variant*> variants_of(const Problem& problem) {
   std::vector<const Variant*> found;
   for (const Variant& variant : variants()) {
-    if (variant.problem == problem.name) found.push_back(&variant);
+    if (is_for(variant, problem) && variant.info.kind != Kind::oracle) found.push_back(&variant);
   }
   return found;
+}
+
+const Variant* find_oracle(const Problem& problem) {
+  for (const Variant& variant : variants()) {
+    if (is_for(variant, problem) && variant.info.kind == Kind::oracle) return &variant;
+  }
+  return nullptr;
 }
 
 const Variant& find_variant(const Problem& problem, const std::string& name) {
@@ -133,18 +192,28 @@ const Variant& find_variant(const Problem& problem, const std::string& name) {
 }
 
 void validate_registry() {
-  validate_names(names_of(problems()), "problem");
+  std::set<std::string> seen;
+  for (const Problem& problem : problems()) {
+    validate_names({problem.name}, "problem");
+    const bool has_untyped_twin = !problem.element != !find_problem(problem.name).element;
+    if (!seen.insert(typed_name(problem)).second || has_untyped_twin) {
+      throw InputError("two problems are named '" + problem.name +
+                       "'; if they are its types, set each one's element");
+    }
+  }
   for (const Variant& variant : variants()) {
-    if (find_named(problems(), variant.problem) != nullptr) continue;
-    throw InputError(fmt::format("variant '{}' is for the unknown problem '{}'", variant.info.name,
-                                 variant.problem));
+    if (std::ranges::any_of(problems(), [&](const Problem& p) { return is_for(variant, p); }))
+      continue;
+    throw InputError(fmt::format("variant '{}' is for the unknown problem '{}'{}",
+                                 variant.info.name, variant.problem,
+                                 variant.element ? " of " + variant.element->name() : ""));
   }
   for (const Problem& problem : problems()) {
     try {
       validate_declaration(problem);
       validate_ladder(problem);
     } catch (const InputError& error) {
-      throw InputError(fmt::format("problem '{}': {}", problem.name, error.what()));
+      throw InputError(fmt::format("problem '{}': {}", typed_name(problem), error.what()));
     }
   }
 }
@@ -153,6 +222,11 @@ std::string role_of(const VariantInfo& info) {
   if (info.kind == Kind::peer) return "peer";
   if (info.kind == Kind::demonstration) return "demonstration";
   return info.place == Place::cpu ? "cpu" : "gpu";
+}
+
+std::string to_string(Precision precision) {
+  constexpr const char* kNames[] = {"", "FP32", "TF32", "FP16", "BF16", "FP8"};
+  return kNames[static_cast<int>(precision)];
 }
 
 std::string to_string(Clock clock) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/expression.hpp"
 #include "core/text.hpp"
 
 namespace ladder {
@@ -22,18 +23,63 @@ struct ExtentName {
   int axis = -1;
 };
 
+std::int64_t value_of(const std::string& text, const Parameters& parameters) {
+  const ExtentName name(text);
+  return name.axis < 0 ? parameters.integer(name.parameter)
+                       : parameters.integers(name.parameter)[name.axis];
+}
+
+/// A parameter's name may hold a '-', and is then no expression.
+template <class ValueOf>
+std::int64_t evaluate_extent(const std::string& text, const Parameters& parameters,
+                             const ValueOf& value) {
+  const bool is_name =
+      parameters.contains(text) || (text.size() > 2 && text.rbegin()[1] == '.' &&
+                                    parameters.contains(text.substr(0, text.size() - 2)));
+  return is_name ? value(text) : evaluate(text, value);
+}
+
+std::vector<std::string> names_in(const Extent& extent, const Parameters& parameters) {
+  std::vector<std::string> names;
+  if (const auto* text = std::get_if<std::string>(&extent)) {
+    evaluate_extent(*text, parameters, [&](const std::string& name) {
+      if (!contains(names, name)) names.push_back(name);
+      // One that `settle` derives has no value yet.
+      return parameters.contains(ExtentName(name).parameter) ? value_of(name, parameters) : 1;
+    });
+  }
+  return names;
+}
+
+/// The least value of `unknown` that gives the extent, if the extent grows with it.
+std::int64_t solve_for(const std::string& unknown, const std::string& text, std::int64_t extent,
+                       const Parameters& parameters) {
+  if (text == unknown) return extent;
+  const auto falls_short = [&](std::int64_t guess) {
+    const auto value = [&](const std::string& name) {
+      return name == unknown ? guess : value_of(name, parameters);
+    };
+    return evaluate_extent(text, parameters, value) < extent;
+  };
+  std::int64_t enough = 1;
+  while (enough < std::int64_t{1} << 53 && falls_short(enough)) enough *= 2;
+  std::int64_t too_little = -1;
+  while (enough - too_little > 1) {
+    const std::int64_t middle = (too_little + enough) / 2;
+    (falls_short(middle) ? too_little : enough) = middle;
+  }
+  return enough;
+}
+
 }  // namespace
 
 Shape resolve(const std::vector<Extent>& extents, const Parameters& parameters) {
   Shape shape;
+  const auto value = [&](const std::string& name) { return value_of(name, parameters); };
   for (const Extent& extent : extents) {
-    if (const auto* constant = std::get_if<std::int64_t>(&extent)) {
-      shape.push_back(*constant);
-      continue;
-    }
-    const ExtentName name(std::get<std::string>(extent));
-    shape.push_back(name.axis < 0 ? parameters.integer(name.parameter)
-                                  : parameters.integers(name.parameter)[name.axis]);
+    const auto* text = std::get_if<std::string>(&extent);
+    shape.push_back(text ? evaluate_extent(*text, parameters, value)
+                         : std::get<std::int64_t>(extent));
   }
   return shape;
 }
@@ -56,14 +102,26 @@ void adopt_shape(const Problem& problem, const Input& input, const Shape& shape,
   if (shape.size() != input.shape.size()) throw misshapen("");
 
   std::set<std::string> adopted;
+  std::vector<std::string> solved;
   for (std::size_t i = 0; i < shape.size(); ++i) {
-    if (!std::holds_alternative<std::string>(input.shape[i])) continue;
-    const ExtentName name(std::get<std::string>(input.shape[i]));
-    if (instance.given.contains(name.parameter)) continue;
-    Value value = shape[i];
+    std::vector<std::string> unknown = names_in(input.shape[i], instance.parameters);
+    std::erase_if(unknown, [&](const std::string& name) {
+      return instance.given.contains(ExtentName(name).parameter) || contains(solved, name);
+    });
+    if (unknown.empty()) continue;
+    const auto& text = std::get<std::string>(input.shape[i]);
+    // Several values would fit, and the wrong one would be a silent guess.
+    if (unknown.size() > 1 || contains(text, '/')) {
+      throw InputError(fmt::format("its shape does not tell what {} is: add --set {}=N",
+                                   unknown.back(), ExtentName(unknown.back()).parameter));
+    }
+    solved.push_back(unknown.front());
+    const ExtentName name(unknown.front());
+    const std::int64_t found = solve_for(unknown.front(), text, shape[i], instance.parameters);
+    Value value = found;
     if (name.axis >= 0) {
       Integers triple = instance.parameters.integers(name.parameter);
-      triple[name.axis] = shape[i];
+      triple[name.axis] = found;
       value = triple;
     }
     const Parameter& parameter = named(problem.parameters, name.parameter, "parameter");
@@ -77,12 +135,15 @@ void adopt_shape(const Problem& problem, const Input& input, const Shape& shape,
 
 std::vector<const Parameter*> size_parameters(const Problem& problem) {
   std::vector<const Parameter*> sizes;
+  Parameters defaults;
+  for (const Parameter& parameter : problem.parameters)
+    defaults.set(parameter.name, parameter.value);
   const auto collect = [&](const std::vector<Extent>& extents) {
     for (const Extent& extent : extents) {
-      const auto* text = std::get_if<std::string>(&extent);
-      if (text == nullptr) continue;
-      const Parameter* parameter = find_named(problem.parameters, ExtentName(*text).parameter);
-      if (parameter != nullptr && !contains(sizes, parameter)) sizes.push_back(parameter);
+      for (const std::string& name : names_in(extent, defaults)) {
+        const Parameter* parameter = find_named(problem.parameters, ExtentName(name).parameter);
+        if (parameter != nullptr && !contains(sizes, parameter)) sizes.push_back(parameter);
+      }
     }
   };
   for (const Input& input : problem.inputs) collect(input.shape);

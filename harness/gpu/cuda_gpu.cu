@@ -8,6 +8,7 @@
 #include "gpu/device_settings.hpp"
 #include "gpu/sensors.hpp"
 #include "gpu/stream_read.cuh"
+#include "gpu/tensor_ceilings.hpp"
 
 namespace ladder {
 namespace {
@@ -51,6 +52,9 @@ class CudaGpu : public Gpu {
   std::string toolkit() const override { return version_text(CUDART_VERSION); }
   SensorReading read_sensors() override { return sensors().read(); }
   Ceilings measure_ceilings() override { return measure_card_ceilings(*this); }
+  double measure_tensor_ceiling(FlopsField unit) override {
+    return ladder::measure_tensor_ceiling(*this, unit);
+  }
   Stream stream() const override { return stream_.get(); }
 
   std::size_t free_bytes() override {

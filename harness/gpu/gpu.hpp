@@ -69,7 +69,10 @@ class Gpu : public Memory {
   virtual std::string toolkit() const = 0;
   virtual std::size_t free_bytes() = 0;
   virtual SensorReading read_sensors() = 0;
+  /// All but the tensor cores'.
   virtual Ceilings measure_ceilings() = 0;
+  /// 0 where it cannot be measured.
+  virtual double measure_tensor_ceiling(FlopsField unit) = 0;
 
   /// The stream that variants get.
   virtual Stream stream() const = 0;

@@ -1,9 +1,12 @@
 // The elements of .npy files. They are swapped, converted and transposed a piece at a time, while
 // the piece is in cache, so that only the result takes memory.
-#include <bit>
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "core/convert.hpp"
+#include "core/element.hpp"
+#include "core/fields.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
 #include "io/npy_header.hpp"
@@ -32,14 +35,6 @@ void swap_byte_order(Type type, std::byte* data, std::int64_t bytes) {
   }
 }
 
-float from_half(std::uint16_t bits) {
-  const std::uint32_t sign = (bits & 0x8000U) << 16, magnitude = (bits & 0x7fffU) << 13;
-  // The factor makes up for float's larger bias, for subnormals too.
-  const auto finite = std::bit_cast<std::uint32_t>(std::bit_cast<float>(magnitude) * 0x1p112F);
-  const std::uint32_t infinite_or_nan = (bits & 0x7c00U) == 0x7c00U ? 0x7f800000U : 0;
-  return std::bit_cast<float>(sign | finite | infinite_or_nan);
-}
-
 double narrowed(long double value) {
   const auto result = static_cast<double>(value);
   if (std::isfinite(value) && !std::isfinite(result)) {
@@ -48,9 +43,8 @@ double narrowed(long double value) {
   return result;
 }
 
-/// Half and long double have no arrays of their own in Ladder.
+/// Long double has no arrays of its own in Ladder.
 Type standard_type(Type stored) {
-  if (stored == Type{'f', 2}) return type_of<float>;
   if (stored == Type{'f', 16}) return type_of<double>;
   return stored == Type{'c', 32} ? type_of<std::complex<double>> : stored;
 }
@@ -58,15 +52,9 @@ Type standard_type(Type stored) {
 Array in_standard_type(const Array& stored) {
   if (standard_type(stored.type()) == stored.type()) return stored;
   Array array(standard_type(stored.type()), stored.shape());
-  if (array.type() == type_of<float>) {
-    const auto* halves = reinterpret_cast<const std::uint16_t*>(stored.data());
-    std::transform(halves, halves + stored.size(), array.view<float>().begin(),
-                   [](std::uint16_t bits) { return from_half(bits); });
-  } else {
-    const auto* parts = reinterpret_cast<const long double*>(stored.data());
-    std::transform(parts, parts + stored.bytes() / sizeof *parts,
-                   reinterpret_cast<double*>(array.data()), narrowed);
-  }
+  const auto* parts = reinterpret_cast<const long double*>(stored.data());
+  std::transform(parts, parts + stored.bytes() / sizeof *parts,
+                 reinterpret_cast<double*>(array.data()), narrowed);
   return array;
 }
 
@@ -82,7 +70,9 @@ class ElementReader {
     if (axes_.empty()) {
       read_c_order();
     } else {
-      visit_type(array_.type(), [&]<class T>(T) { read_fortran_order(array_.view<T>().data); });
+      const int bytes = array_.type().bytes;
+      visit_type(Type{bytes > 8 ? 'c' : 'u', bytes},
+                 [&]<class T>(T) { read_fortran_order(reinterpret_cast<T*>(array_.data())); });
     }
     return array_;
   }
@@ -163,6 +153,68 @@ class ElementReader {
   Shape axes_;
 };
 
+/// Whether a struct is only an array of numbers, as int2 is.
+bool is_vector(Type type) {
+  const auto is_like_first = [&](const Field& field) { return field.type == type.fields[0].type; };
+  return type.kind == 'V' && std::ranges::all_of(fields_of(type), is_like_first) &&
+         type.bytes == type.field_count * type.fields[0].type.bytes;
+}
+
+Array reinterpreted(const Array& array, Type type, Shape shape) {
+  return Array::over(type, std::move(shape), {std::make_shared<Array>(array), array.data()});
+}
+
+Array read_structs(const InputFile& file, const NpyHeader& header, Type type) {
+  Shape shape = header.shape;
+  if (is_vector(type) && header.type.kind != 'V' && !shape.empty() &&
+      shape.back() == type.field_count) {
+    shape.pop_back();
+    return reinterpreted(ElementReader(file, header, type.fields[0].type).read(), type, shape);
+  }
+  if (std::ssize(header.fields) != type.field_count || (header.fortran_order && shape.size() > 1)) {
+    throw InputError(fmt::format("it must hold records of {} fields in C order{}", type.field_count,
+                                 is_vector(type) ? ", or have a last axis of that length" : ""));
+  }
+  const Array stored = ElementReader(file, header, header.type).read();
+  Array structs(type, shape);
+  host_memory().fill(structs.data(), std::byte{0}, structs.bytes());
+  for (int i = 0; i < type.field_count; ++i) {
+    set_column(structs, type.fields[i],
+               column_of(stored, header.fields[i]).converted(type.fields[i].type));
+  }
+  return structs;
+}
+
+Array read_elements(const InputFile& file, NpyHeader header, const std::vector<Type>& types) {
+  Type own = standard_type(header.type);
+  if (types.empty() && own == type_of<__half>) own = type_of<float>;
+  const Type type = types.empty() || contains(types, own) ? own : types.back();
+  if (type.field_count > 0) return read_structs(file, header, type);
+
+  const bool could_be_bits = is_narrow(type) && header.type.bytes == type.bytes;
+  if (could_be_bits && header.type.kind == 'u') {
+    throw InputError(
+        fmt::format("its {} could be numbers or the bits of {}: save the values as float32",
+                    header.type.name(), type.name()));
+  }
+  if (header.type.kind == 'V') {
+    if (!could_be_bits || type == type_of<__half> || !header.fields.empty())
+      throw InputError("its elements are not numbers");
+    header.type = type;
+  }
+  return ElementReader(file, header, type).read();
+}
+
+/// As NumPy can hold it.
+Array for_numpy(const Array& array) {
+  const Type type = array.type();
+  if (is_narrow(type) && type != type_of<__half>) return array.converted(type_of<float>);
+  if (!is_vector(type)) return array;
+  Shape shape = array.shape();
+  shape.push_back(type.field_count);
+  return reinterpreted(array, type.fields[0].type, shape);
+}
+
 }  // namespace
 
 Array read_npy(const std::filesystem::path& file) { return read_npy(file, {}); }
@@ -170,10 +222,7 @@ Array read_npy(const std::filesystem::path& file) { return read_npy(file, {}); }
 Array read_npy(const std::filesystem::path& file, const std::vector<Type>& types) {
   const InputFile input(file);
   try {
-    const NpyHeader header = read_npy_header(input);
-    const Type own = standard_type(header.type);
-    const Type type = types.empty() || contains(types, own) ? own : types.back();
-    return ElementReader(input, header, type).read();
+    return read_elements(input, read_npy_header(input), types);
   } catch (const InputError& error) {
     const std::string name = file.string() + ": ";
     if (std::string_view(error.what()).starts_with(name)) throw;
@@ -181,7 +230,8 @@ Array read_npy(const std::filesystem::path& file, const std::vector<Type>& types
   }
 }
 
-void write_npy(const std::filesystem::path& file, const Array& array) {
+void write_npy(const std::filesystem::path& file, const Array& elements) {
+  const Array array = for_numpy(elements);
   write_stream(file, [&](std::ostream& out) {
     out << npy_header_for(array);
     out.write(reinterpret_cast<const char*>(array.data()),

@@ -9,12 +9,14 @@
 namespace ladder {
 
 struct NpyHeader {
+  /// Of kind 'V' for raw bytes and for records, whose `fields` are here.
   Type type;
   bool big_endian = false;
   bool fortran_order = false;
   Shape shape;
   /// Where the elements start.
   std::int64_t offset = 0;
+  std::vector<Field> fields = {};
 };
 
 /// Throws InputError unless the file holds just what its header promises.

@@ -128,6 +128,7 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
             step.over_baseline ? speedup_cell(*step.over_baseline).text() : "");
   line.number("absolute_error", row.absolute_error);
   line.number("relative_error", row.relative_error);
+  line.text("precision", row.precision);
   return line.finish();
 }
 

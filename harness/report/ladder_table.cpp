@@ -19,8 +19,8 @@ std::string caption_of(const Ladder& ladder) {
   if (ladder.context().gpu) caption += ", " + ladder.context().cache + " cache";
   if (!ladder.baseline) return caption + ".";
   const Step& baseline = *ladder.baseline;
-  return fmt::format("{}. The baseline is {}, at {} µs.", caption, baseline.label,
-                     time_cell(*baseline.time).text());
+  return fmt::format("{}. The baseline is {}, at {} µs.", caption,
+                     marked_name(baseline.label, *baseline.row), time_cell(*baseline.time).text());
 }
 
 std::string change_of(const Step& step, const Step* above) {
@@ -37,7 +37,7 @@ std::vector<Cell> cells_of(const Ladder& ladder, const Step& step, const Step* a
   const bool is_baseline = ladder.baseline && step.row == ladder.baseline->row;
   const Timing* const device = row.timing("device");
   const Cell no_ratio = is_baseline ? "baseline" : "";
-  return {step.label,
+  return {marked_name(step.label, row),
           change_of(step, above),
           outcome_cell(step),
           device != nullptr && ladder.clock != "device" ? time_cell(*device) : Cell(),
@@ -66,10 +66,18 @@ std::vector<std::string> notes_of(const Ladder& ladder) {
 
 }  // namespace
 
+std::string marked_name(const std::string& name, const Row& row) {
+  return row.precision.empty() ? name : name + " (" + row.precision + ")";
+}
+
 std::vector<std::string> remarks_on(const Step& step) {
   const Row& row = *step.row;
   std::vector<std::string> remarks;
   if (row.status != Status::ok) remarks.push_back(to_string(row.status) + ", " + row.reason);
+  if (!row.precision.empty() && row.status == Status::ok) {
+    remarks.push_back(
+        fmt::format("computes in {}, with an error of {}", row.precision, error_cell(row).text()));
+  }
   if (!row.throttling.empty()) remarks.push_back("throttled by " + join(row.throttling));
   if (step.share && step.share->implausible) {
     remarks.emplace_back("over 105% of the ceiling, so its declared work or its time is off");

@@ -29,6 +29,12 @@ std::vector<Table> worst_shape_tables(const std::vector<Ladder>& ladders);
 /// A row for each problem: the range of `best`'s lead over the fastest peer.
 Table headline_table(const std::vector<Ladder>& ladders);
 
+/// Cases against variants, with the geometric mean of each variant's speedups.
+std::vector<Table> mean_tables(const std::vector<Ladder>& ladders);
+
+/// "cublas (TF32)" for a row that computes in a lower precision.
+std::string marked_name(const std::string& name, const Row& row);
+
 /// What a reader must know about a step besides its figures.
 std::vector<std::string> remarks_on(const Step& step);
 

@@ -56,7 +56,8 @@ std::vector<Matrix> make_matrices(const std::vector<Ladder>& ladders, Across acr
     for (const Step& step : ladder.steps) {
       const std::size_t column = matrix.columns[column_of(ladder, step, across)];
       if (column == matrix.ladders.size()) matrix.ladders.push_back(&ladder);
-      const std::string& name = across == Across::sweeps ? step.row->variant : step.label;
+      const std::string name =
+          marked_name(across == Across::sweeps ? step.row->variant : step.label, *step.row);
       const bool plain = step.row->role != "demonstration";
       matrix.steps[{matrix.rows[plain ? name : name + " (demonstration)"], column}] = &step;
     }

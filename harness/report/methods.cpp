@@ -105,13 +105,20 @@ std::string describe_ceilings(const Usage& usage) {
     const std::string high = fmt::format("{:.{}f}", std::invoke(field, most) / unit, decimals);
     return low == high ? low : low + " to " + high;
   };
+  std::vector<std::string> tensor_rates;
+  for (const ArithmeticUnit& unit : kArithmeticUnits) {
+    double most = 0;
+    for (const Ceilings& card : cards) most = std::max(most, card.flops.*unit.flops);
+    if (most == 0 || !std::string_view(unit.key).starts_with("tensor")) continue;
+    tensor_rates.push_back(fmt::format(", {:.0f} TFLOP/s in {}", most / 1e12, unit.name));
+  }
   return fmt::format(
       " The {} measured ceilings were {} TB/s reading, {} TB/s writing, {} TB/s copying, {} "
-      "TFLOP/s in FP32 and {} TFLOP/s in FP64; a launch and sync took {} µs.",
+      "TFLOP/s in FP32 and {} TFLOP/s in FP64{}; a launch and sync took {} µs.",
       cards.size() == 1 ? "card's" : "cards'", span(&Ceilings::read, 1e12, 2),
       span(&Ceilings::write, 1e12, 2), span(&Ceilings::copy, 1e12, 2),
       span([](const Ceilings& card) { return card.flops.fp32; }, 1e12, 1),
-      span([](const Ceilings& card) { return card.flops.fp64; }, 1e12, 1),
+      span([](const Ceilings& card) { return card.flops.fp64; }, 1e12, 1), join(tensor_rates, ""),
       span(&Ceilings::launch_sync_us, 1, 1));
 }
 

@@ -16,6 +16,7 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
   if (layout == "cases") return matrix_tables(ladders, Across::cases);
   if (layout == "sweeps") return matrix_tables(ladders, Across::sweeps);
   if (layout == "cards") return matrix_tables(ladders, Across::cards);
+  if (layout == "means") return mean_tables(ladders);
   if (layout == "survey") return survey_tables(ladders);
   if (layout == "headline") return {headline_table(ladders)};
   if (layout == "worst") return worst_shape_tables(ladders);

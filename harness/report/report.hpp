@@ -8,9 +8,9 @@
 namespace ladder {
 
 inline const std::vector<std::string> kFormats = {"text", "md", "latex", "csv"};
-inline const std::vector<std::string> kLayouts = {"ladder",   "cases",  "sweeps", "cards",
-                                                  "counters", "survey", "worst",  "headline",
-                                                  "methods",  "macros"};
+inline const std::vector<std::string> kLayouts = {"ladder",   "cases",    "sweeps", "cards",
+                                                  "means",    "counters", "survey", "worst",
+                                                  "headline", "methods",  "macros"};
 
 struct ReportOptions {
   std::string format = "text";

@@ -70,11 +70,16 @@ std::string shape_of(const Ladder& ladder) {
 }
 
 /// Every row that is wrong or failed, and every `best` without a time: the figures leave them out.
+/// And every row of a lower precision, which the figures may rest on.
 std::vector<std::string> missing_rows(const std::map<std::string, Standings>& by_problem) {
   Notes notes;
   for (const auto& [problem, standings] : by_problem) {
     for (const Standing& standing : standings) {
       for (const Step& step : standing.ladder->steps) {
+        if (step.enters_ratios() && !step.row->precision.empty()) {
+          notes.add(fmt::format("{}'s {} on {}", problem, step.label, shape_of(*standing.ladder)),
+                    {remarks_on(step).front()});
+        }
         if (!step.row->broken() && (&step != standing.best || step.row->status == Status::ok))
           continue;
         notes.add(fmt::format("{}'s {} on {}", problem, step.label, shape_of(*standing.ladder)),
@@ -98,7 +103,9 @@ Table shape_table(const std::string& id, const std::string& caption, const Stand
                           {"lead"}}};
   for (const Standing& standing : standings) {
     const Ladder& ladder = *standing.ladder;
-    const auto name = [](const Step* step) { return step != nullptr ? step->row->variant : ""; };
+    const auto name = [](const Step* step) {
+      return step != nullptr ? marked_name(step->row->variant, *step->row) : "";
+    };
     table.rows.push_back({ladder.facts().problem, shape_of(ladder), outcome_cell(*standing.best),
                           standing.best->row->note, name(standing.ours), lag_cell(standing.lag()),
                           name(standing.peer), lead_cell(standing.lead())});
@@ -166,8 +173,8 @@ Table headline_table(const std::vector<Ladder>& ladders) {
     for (const Standing& standing : standings) {
       if (standing.peer == nullptr || standing.best->time == nullptr) continue;
       leads.push_back(standing.lead());
-      if (!contains(peers, standing.peer->row->variant))
-        peers.push_back(standing.peer->row->variant);
+      const std::string peer = marked_name(standing.peer->row->variant, *standing.peer->row);
+      if (!contains(peers, peer)) peers.push_back(peer);
       const std::optional<Share>& own = standing.best->share;
       if (own && (!share || own->fraction > share->fraction)) share = own;
     }

@@ -87,6 +87,7 @@ void fields(Io& io, Row& row) {
   io.required("change", row.change);
   io.required("techniques", row.techniques);
   io.required("role", row.role);
+  io.unless_zero("precision", row.precision);
   io.required("status", row.status);
   io.required("reason", row.reason);
   io.unless_zero("skipped_for", row.skipped_for);

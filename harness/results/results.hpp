@@ -37,7 +37,14 @@ struct ArithmeticUnit {
 };
 
 inline constexpr ArithmeticUnit kArithmeticUnits[] = {
-    {"fp32", "FP32", &Flops::fp32}, {"fp64", "FP64", &Flops::fp64}, {"fp16", "FP16", &Flops::fp16}};
+    {"fp32", "FP32", &Flops::fp32},
+    {"fp64", "FP64", &Flops::fp64},
+    {"fp16", "FP16", &Flops::fp16},
+    {"tensor_tf32", "tensor TF32", &Flops::tensor_tf32},
+    {"tensor_fp16", "tensor FP16", &Flops::tensor_fp16},
+    {"tensor_bf16", "tensor BF16", &Flops::tensor_bf16},
+    {"tensor_fp8", "tensor FP8", &Flops::tensor_fp8},
+    {"tensor_fp64", "tensor FP64", &Flops::tensor_fp64}};
 
 /// Bytes or floating-point operations a second, unless named otherwise.
 struct Ceilings {
@@ -128,6 +135,8 @@ struct Row {
   std::string change;
   std::vector<std::string> techniques;
   std::string role;
+  /// Such as "TF32", if it computes in a lower precision than the problem's.
+  std::string precision;
   Status status = Status::failed;
   std::string reason;
   /// Empty unless it was skipped.

@@ -32,6 +32,10 @@ void Channel::finished() const { send(descriptor_, "finished", true); }
 void Channel::failure(const Failure& failure) const { send(descriptor_, "failure", failure); }
 void Channel::refused(const std::string& reason) const { send(descriptor_, "refused", reason); }
 
+void Channel::ceiling(const std::string& unit, double flops_per_second) const {
+  send(descriptor_, "ceiling", {{"unit", unit}, {"rate", flops_per_second}});
+}
+
 void Channel::enter(const Entry& entry, const char* phase, double limit_seconds) const {
   send(descriptor_, "enter",
        {{"label", entry.label()}, {"phase", phase}, {"limit", limit_seconds}});

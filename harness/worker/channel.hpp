@@ -14,6 +14,7 @@ class Channel {
   Channel();
 
   void context(const Context& context) const;
+  void ceiling(const std::string& unit, double flops_per_second) const;
   void planned(const std::vector<Row>& rows) const;
   void stage(const std::string& doing) const;
   /// The parent blames `entry` for whatever happens before leave(), and waits only so long.

@@ -1,7 +1,11 @@
 // The phases that make a trial's draws.
 #include <fmt/format.h>
 
+#include "check/answer_cache.hpp"
+#include "check/answers.hpp"
+#include "check/canonical.hpp"
 #include "check/proof.hpp"
+#include "core/progress.hpp"
 #include "core/text.hpp"
 #include "measure/stopwatch.hpp"
 #include "worker/phases.hpp"
@@ -11,18 +15,26 @@ namespace {
 
 constexpr int kMostSeeds = 3;
 
-Draw answered(Trial& trial, Redraw inputs) {
-  Arrays answers = compute_answers(trial.problem, inputs.instance, trial.gpu);
+/// `which` names the draw for the user, who may have to wait for it.
+Draw answered(Trial& trial, Redraw inputs, const std::string& which) {
+  const std::string doing = "the reference on " + which;
+  trial.channel.stage(doing);
+  const ProgressListener listener([&](double done) {
+    trial.channel.stage(fmt::format("{}, {:.0f}% done", doing, 100 * done));
+  });
+  Arrays answers = cached_answers(trial.problem, inputs.instance, [&] {
+    return compute_answers(trial.problem, inputs.instance, trial.gpu);
+  });
   return make_draw(trial.problem, std::move(inputs), std::move(answers));
 }
 
 Draw timed_draw(Trial& trial, const Instance& instance) {
-  if (trial.problem.reference) {
+  if (trial.problem.reference || trial.problem.reference_at) {
     trial.channel.enter_problem("reference", INFINITY);
   } else {
     trial.channel.enter_problem("trusted variant", trusted_limit_seconds(trial.job.budget_seconds));
   }
-  Draw draw = answered(trial, {instance});
+  Draw draw = answered(trial, {instance}, "the timed inputs");
   trial.channel.leave();
   return draw;
 }
@@ -38,12 +50,14 @@ void enter_draw(Trial& trial, int number, double limit_seconds) {
 std::optional<std::string> try_proof(Trial& trial, const Instance& instance) {
   const Stopwatch stopwatch;
   Draw timed = timed_draw(trial, instance);
+  // Wide integers may be the counts of a loop.
   const double limit_seconds = 20 * stopwatch.seconds() + trial.job.launch_limit_seconds();
   const auto make = [&](const Instance& base, int number) -> std::optional<Draw> {
     std::optional<Redraw> inputs = draw_again(trial, base, number);
     if (!inputs) return {};
-    enter_draw(trial, number, limit_seconds);
-    Draw draw = answered(trial, *std::move(inputs));
+    enter_draw(trial, number, inputs->wide ? limit_seconds : INFINITY);
+    Draw draw = answered(trial, *std::move(inputs),
+                         fmt::format("new inputs {}", 1 + number % kFirstBoldRedraw));
     trial.channel.enter_problem("compare", INFINITY);
     return draw;
   };
@@ -55,6 +69,19 @@ std::optional<std::string> try_proof(Trial& trial, const Instance& instance) {
   trial.draws = with_new_draws(trial.problem, trial.request, std::move(timed), make);
   // The new draws may have widened the default tolerance.
   return trial.problem.compare ? std::nullopt : weakness(trial.draws.front());
+}
+
+/// An output whose length depends on the data need not be written past it.
+void discount_unused_rows(Trial& trial) {
+  const Arrays& expected = trial.draws.front().expected;
+  if (expected.empty() ||
+      (trial.problem.work && trial.problem.work(trial.fixture.draw().instance).bytes_written >= 0))
+    return;
+  double bytes = 0;
+  for (const Output& output : trial.problem.outputs) {
+    bytes += static_cast<double>(used_rows(output, expected) * row_bytes(expected.at(output.name)));
+  }
+  for (Candidate& candidate : trial.candidates) candidate.row.bytes_written = bytes;
 }
 
 }  // namespace
@@ -72,7 +99,6 @@ void answer(Trial& trial) {
 }
 
 void answer_and_prove(Trial& trial) {
-  trial.channel.stage("computing the answers");
   const Instance first = trial.fixture.draw().instance;
   try {
     std::optional<std::string> weakness = try_proof(trial, first);
@@ -94,6 +120,7 @@ void answer_and_prove(Trial& trial) {
                                 error.what()));
   }
   trial.channel.leave();
+  discount_unused_rows(trial);
 }
 
 }  // namespace ladder

@@ -55,6 +55,8 @@ struct Job {
   Effort effort = {};
 
   History history = {};
+  /// The keys of the arithmetic units whose ceilings are known.
+  std::vector<std::string> measured_units = {};
   /// The new draws, by number, on which the reference has failed.
   std::vector<int> invalid_draws = {};
 

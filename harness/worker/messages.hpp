@@ -5,6 +5,7 @@
 //   enter     the study's code starts         leave     it has returned
 //   row       a finished row                  pace      how long a launch took
 //   stage     what the worker is doing        finished  the request is done
+//   ceiling   the rate of a tensor unit
 //   failure   the worker is giving up         refused   the request is bad input
 #pragma once
 
@@ -19,12 +20,12 @@ namespace ladder {
 inline constexpr std::string_view kMessagePrefix = "@ladder ";
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, problem, case_name, settings, files, seed, tentative,
-                                   edge_case)
+                                   edge_case, only_files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, variant, knobs, swept_knobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, cost, microseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effort, rounds, least_seconds, least_launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, task, requests, entries, swept_parameters, cold,
-                                   budget_seconds, effort, history, invalid_draws)
+                                   budget_seconds, effort, history, measured_units, invalid_draws)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, status, reason)
 
 }  // namespace ladder

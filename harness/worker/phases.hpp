@@ -37,6 +37,8 @@ void check_new_draws_and_their_cost(Trial& trial);
 void measure(Trial& trial, MakeMeter make_meter);
 /// Rejects a variant that stopped the wall clock long before the device had finished.
 void reject_early_returns(Trial& trial);
+/// Measures the ceilings of the tensor units that the candidates use, unless an earlier case has.
+void measure_tensor_ceilings(Trial& trial);
 
 // In screening.cpp.
 

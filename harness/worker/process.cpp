@@ -67,7 +67,8 @@ Process::~Process() {
   waitpid(id_, nullptr, 0);
 }
 
-std::optional<std::string> Process::read_line(double limit_seconds) {
+std::optional<std::string> Process::read_line(double limit_seconds,
+                                              const std::function<void()>& waiting) {
   constexpr int kTickMilliseconds = 100;
   // Counting ticks, not reading a clock, keeps time spent suspended by Ctrl-Z out of the limit.
   double waited_seconds = 0;
@@ -75,6 +76,7 @@ std::optional<std::string> Process::read_line(double limit_seconds) {
     pollfd request{.fd = output_->get(), .events = POLLIN};
     if (poll(&request, 1, kTickMilliseconds) <= 0) {
       waited_seconds += kTickMilliseconds * 1e-3;
+      if (waiting) waiting();
       timed_out_ = waited_seconds > limit_seconds;
       if (!timed_out_) continue;
       kill(-id_, SIGKILL);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,7 +31,9 @@ class Process {
   Process& operator=(const Process&) = delete;
 
   /// Nothing once the output has ended, or once the child has been killed for taking longer.
-  std::optional<std::string> read_line(double limit_seconds);
+  /// `waiting` is called several times a second meanwhile.
+  std::optional<std::string> read_line(double limit_seconds,
+                                       const std::function<void()>& waiting = {});
 
   bool timed_out() const { return timed_out_; }
 

@@ -9,7 +9,7 @@
 namespace ladder {
 
 Row case_row(const Request& request, const Instance& instance) {
-  const Problem& problem = find_problem(request.problem);
+  const Problem& problem = problem_of(request);
   const Case* const declared = find_named(problem.cases, request.case_name);
   const Work work = work_of(problem, instance);
   return {.problem = problem.name,
@@ -31,6 +31,7 @@ Row entry_row(Row row, const VariantInfo& info, const Entry& entry) {
   row.change = info.change;
   row.techniques = info.techniques;
   row.role = role_of(info);
+  row.precision = to_string(info.precision);
   row.knobs = with_settings(info.knobs, entry.knobs);
   std::vector<std::string> chosen;
   for (const auto& [name, text] : entry.knobs) {

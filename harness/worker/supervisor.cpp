@@ -37,7 +37,7 @@ class JobFile {
 class Supervisor {
  public:
   Supervisor(Job job, const Supervision& supervision)
-      : job_(std::move(job)), supervision_(supervision) {
+      : job_(std::move(job)), requests_(job_.requests.size()), supervision_(supervision) {
     for (const Entry& entry : job_.entries) labels_.push_back(entry.label());
     outcome_.history = job_.history;
   }
@@ -63,12 +63,18 @@ class Supervisor {
   bool blames_a_draw() const { return suspect_ && suspect_->draw >= 0; }
   bool blames_an_entry() const { return suspect_ && !suspect_->label.empty(); }
 
+  void show_stage() const {
+    if (supervision_.on_stage && outcome_.rows.size() < requests_)
+      supervision_.on_stage(outcome_.rows.size(), stage_);
+  }
+
   void run_worker() {
     suspect_.reset();
     failure_.reset();
     const JobFile file(job_);
     Process worker(file.command(supervision_.wrapper), !supervision_.wrapper.empty());
-    while (const auto line = worker.read_line(suspect_ ? suspect_->limit_seconds : INFINITY)) {
+    while (const auto line = worker.read_line(suspect_ ? suspect_->limit_seconds : INFINITY,
+                                              [&] { show_stage(); })) {
       if (line->starts_with(kMessagePrefix)) {
         receive(Json::parse(line->substr(kMessagePrefix.size())));
       } else if (!line->empty()) {
@@ -107,8 +113,11 @@ class Supervisor {
       if (added || !row->second.broken()) row->second = value["row"];
     } else if (key == "pace") {
       remember(outcome_.history[value["label"]], value["pace"]);
-    } else if (key == "stage" && supervision_.on_stage) {
-      supervision_.on_stage(outcome_.rows.size(), value);
+    } else if (key == "stage") {
+      stage_ = value;
+      show_stage();
+    } else if (key == "ceiling") {
+      outcome_.ceilings[value["unit"]] = value["rate"];
     } else if (key == "finished") {
       finish_request();
     } else if (key == "context") {
@@ -162,9 +171,11 @@ class Supervisor {
   }
 
   Job job_;
+  std::size_t requests_;
   const Supervision& supervision_;
   std::vector<std::string> labels_;
   Outcome outcome_;
+  std::string stage_;
   std::optional<Context> context_;
   /// The rows of the current request, by label.
   std::map<std::string, Row> planned_;

@@ -18,7 +18,8 @@ struct WorkerFailed : std::runtime_error {
 struct Supervision {
   /// A program, with its options, to run the worker under.
   std::vector<std::string> wrapper = {};
-  /// Told the index of the current request, and what the worker is doing with it.
+  /// Told the index of the current request, and what the worker is doing with it. That is
+  /// repeated while the worker is silent.
   std::function<void(std::size_t request, const std::string& doing)> on_stage = {};
 };
 
@@ -28,6 +29,8 @@ struct Outcome {
   std::vector<std::vector<Row>> rows;
   /// The job's history, with this job's launches added.
   History history;
+  /// The ceilings that it measured, by the keys of their units.
+  std::map<std::string, double> ceilings;
   /// What the wrapper printed, and how it ended if not with status 0.
   std::string wrapper_output;
   std::string wrapper_ending;

@@ -29,6 +29,7 @@ std::vector<Phase> phases_of(Task task) {
       return {prepare_all,
               answer_and_prove,
               launch_once,
+              measure_tensor_ceilings,
               rounds_on<wall_meter>,
               rounds_on<total_meter>,
               rounds_on<device_meter>,

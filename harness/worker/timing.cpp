@@ -76,6 +76,17 @@ void measure(Trial& trial, MakeMeter make_meter) {
   }
 }
 
+void measure_tensor_ceilings(Trial& trial) {
+  for (const ArithmeticUnit& unit : kArithmeticUnits) {
+    const auto uses = [&](const Candidate& c) {
+      return c.runner->gpu != nullptr && c.row.flops.*unit.flops > 0;
+    };
+    if (contains(trial.job.measured_units, unit.key) || std::ranges::none_of(trial.active(), uses))
+      continue;
+    trial.channel.ceiling(unit.key, trial.gpu.get().measure_tensor_ceiling(unit.flops));
+  }
+}
+
 void reject_early_returns(Trial& trial) {
   for (Candidate& candidate : trial.active()) {
     const Timing *wall = candidate.row.timing("wall"), *device = candidate.row.timing("device");

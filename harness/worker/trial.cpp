@@ -29,7 +29,7 @@ Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu&
              const Channel& channel)
     : job(job),
       request(request),
-      problem(find_problem(request.problem)),
+      problem(problem_of(request)),
       gpu(gpu),
       channel(channel),
       fixture(problem, std::move(instance), gpu, job.task == Task::sanitize ? 0 : kGuardBytes),
@@ -73,6 +73,8 @@ void Trial::prepare(Candidate& candidate) {
   try {
     Gpu* const card = info.place == Place::cpu ? nullptr : &gpu.get();
     if (const auto need = unmet(info.needs, row.parameters)) throw Unsupported(*need);
+    const Call* const arrays =
+        info.plans_on_arrays ? &fixture.arena_for(info.place).call() : nullptr;
     const auto free_bytes = [&] {
       return card ? static_cast<std::int64_t>(card->free_bytes()) : 0;
     };
@@ -83,7 +85,8 @@ void Trial::prepare(Candidate& candidate) {
     const Prepared prepared = [&] {
       const ScratchPoison poison;
       const Stopwatch stopwatch;
-      Prepared made = prepare_variant(*candidate.variant, fixture.draw().instance, setup, gpu);
+      Prepared made =
+          prepare_variant(*candidate.variant, fixture.draw().instance, setup, gpu, arrays);
       row.prepare_us = stopwatch.microseconds();
       return made;
     }();
@@ -93,7 +96,7 @@ void Trial::prepare(Candidate& candidate) {
     row.workspace_bytes = std::max<std::int64_t>(0, free_before - free_bytes());
     if (!row.note.empty() && !prepared.traits.note.empty()) row.note += ", ";
     row.note += prepared.traits.note;
-    candidate.runner = fixture.bind(prepared, range_name(row));
+    candidate.runner = fixture.bind(prepared, range_name(row), info.precision);
   } catch (const Unsupported& reason) {
     skip(candidate, reason);
   }
@@ -136,8 +139,9 @@ void Trial::check(Candidate& candidate, bool from_host_outputs) {
     judge();
     enter(candidate, "launch", job.launch_limit_seconds());
   };
-  const Accuracy& accuracy = from_host_outputs ? fixture.judge_host_outputs(aside)
-                                               : fixture.judge(candidate.runner.value(), aside);
+  const Accuracy& accuracy = from_host_outputs
+                                 ? fixture.judge_host_outputs(candidate.runner.value(), aside)
+                                 : fixture.judge(candidate.runner.value(), aside);
   const bool is_demonstration = candidate.variant->info.kind == Kind::demonstration;
   const bool wrong = !accuracy.passed && !is_demonstration;
   if (on_timed_draw || wrong) record_errors(accuracy, candidate.row);

@@ -15,7 +15,7 @@ add_link_options(-fsanitize=fuzzer,${sanitizers})
 include_directories(${root} ${root}/harness ${root}/harness/include)
 include_directories(SYSTEM ${NIFTI_INCLUDE_DIR})
 
-set(core_sources array convert memory parallel parameters spare_memory text)
+set(core_sources array convert fields memory parallel parameters spare_memory text)
 list(TRANSFORM core_sources REPLACE .+ ${root}/harness/core/\\0.cpp)
 file(GLOB io_sources CONFIGURE_DEPENDS ${root}/harness/io/*.cpp)
 add_library(core STATIC ${core_sources} ${io_sources})

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "check/answers.hpp"
 #include "check/arena.hpp"
 #include "check/draw.hpp"
 #include "check/solve.hpp"

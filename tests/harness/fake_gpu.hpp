@@ -43,6 +43,7 @@ class FakeGpu : public Gpu {
   std::size_t free_bytes() override { return 0; }
   SensorReading read_sensors() override { return {}; }
   Ceilings measure_ceilings() override { return {}; }
+  double measure_tensor_ceiling(FlopsField) override { return 0; }
   Stream stream() const override { return nullptr; }
   void synchronize() override {}
   void stall(Stall) override {}

@@ -12,28 +12,10 @@
 #include <utility>
 #include <vector>
 
+#include "ladder/type.hpp"
 #include "ladder/view.hpp"
 
 namespace ladder {
-
-/// An element type, described as NumPy does: kind 'i', 'u', 'f' or 'c', and a size in bytes.
-struct Type {
-  char kind = 'f';
-  int bytes = 4;
-
-  bool operator==(const Type&) const = default;
-  bool is_integer() const { return kind == 'i' || kind == 'u'; }
-  std::string name() const;
-};
-
-/// Specialise this to view complex arrays through a struct of your own.
-template <class T>
-inline constexpr Type type_of = [] {
-  static_assert(std::is_arithmetic_v<T>, "arrays hold integers, floats or std::complex");
-  return Type{std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u', sizeof(T)};
-}();
-template <class T>
-inline constexpr Type type_of<std::complex<T>> = {'c', 2 * sizeof(T)};
 
 /// Throws InputError, naming `what`, unless the two types are the same.
 void require_type(Type held, Type asked, const std::string& what);
@@ -54,10 +36,15 @@ class Array {
   /// Takes over `values`, which must fill `shape`.
   template <class T>
   static Array from(std::vector<T> values, Shape shape) {
-    auto owner = std::make_shared<std::vector<T>>(std::move(values));
-    const Array flat(type_of<T>, static_cast<std::int64_t>(owner->size()),
-                     {owner, reinterpret_cast<std::byte*>(owner->data())});
-    return flat.reshaped(std::move(shape));
+    if constexpr (std::is_same_v<T, bool>) {  // Such a vector packs its bits.
+      return from(std::vector<std::uint8_t>(values.begin(), values.end()), std::move(shape))
+          .converted(type_of<bool>);
+    } else {
+      auto owner = std::make_shared<std::vector<T>>(std::move(values));
+      const Array flat(type_of<T>, static_cast<std::int64_t>(owner->size()),
+                       {owner, reinterpret_cast<std::byte*>(owner->data())});
+      return flat.reshaped(std::move(shape));
+    }
   }
 
   /// An array on memory that someone else allocated. `data` may own it, or only point to it.
@@ -96,7 +83,8 @@ class Array {
 
 using Arrays = std::map<std::string, Array>;
 
-/// Calls `visitor` with a zero of the C++ type that `type` describes.
+/// Calls `visitor` with a zero of the C++ type that `type` describes, which is an integer, float,
+/// double or std::complex.
 template <class Visitor>
 void visit_type(Type type, Visitor&& visitor) {
   const auto first_match = [&](auto... zeros) {

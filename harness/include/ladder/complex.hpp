@@ -1,7 +1,7 @@
 // A complex number for host and device code, laid out as std::complex.
 #pragma once
 
-#include "ladder/array.hpp"
+#include "ladder/type.hpp"
 #include "ladder/view.hpp"
 
 namespace ladder {

@@ -56,6 +56,7 @@ Array read_npy(const std::filesystem::path& file);
 /// Converts to the last of `types` unless the array is of one of them, as Array::converted would,
 /// but while reading, so that only the result takes memory.
 Array read_npy(const std::filesystem::path& file, const std::vector<Type>& types);
+/// bfloat16 and fp8 are written as float32, and a struct like int2 as one more axis.
 void write_npy(const std::filesystem::path& file, const Array& array);
 
 }  // namespace ladder

@@ -12,13 +12,15 @@
 #include <vector>
 
 #include "ladder/array.hpp"
+#include "ladder/call.hpp"
 #include "ladder/errors.hpp"
 #include "ladder/parameters.hpp"
 #include "ladder/random.hpp"
 
 namespace ladder {
 
-/// One axis of an array: a constant, an integer parameter ("n") or a part of a triple ("grid.z").
+/// One axis of an array: a constant, an integer parameter ("n"), a part of a triple ("grid.z"), or
+/// an expression of those ("rows + 1") with + - * / and brackets.
 using Extent = std::variant<std::int64_t, std::string>;
 
 /// One set of inputs with its parameters.
@@ -57,6 +59,16 @@ struct Input {
   std::optional<ValueRange> range = {};
 };
 
+/// A kind of file that holds several inputs, such as a sparse matrix. `--in name=FILE` reads one.
+struct Bundle {
+  std::string name;
+  /// In lower case, with its dot. It picks the files of a folder.
+  std::string extension;
+  /// Returns inputs by name, in any type. Parameters put into `found` apply unless the user set
+  /// them.
+  std::function<Arrays(const std::filesystem::path& file, Parameters& found)> read;
+};
+
 struct OutputFormat {
   /// In lower case, with its dot: ".csv", ".nii.gz".
   std::string extension;
@@ -74,6 +86,10 @@ struct Output {
   std::vector<OutputFormat> formats = {};
   /// Its answer is the same whatever the inputs, so the check is not asked to tell answers apart.
   bool constant = false;
+  /// An integer output of one element that says how much of this one's first axis is used.
+  std::string length = {};
+  /// Its elements may come in any order, or its rows if it has more than one axis.
+  bool any_order = false;
 };
 
 enum class Clock { wall, device, total };
@@ -121,6 +137,20 @@ struct Work {
   double bytes_written = -1;
 };
 
+/// The answer at a flat index of an output.
+using ElementReference = std::function<double(std::int64_t index)>;
+
+/// For Problem::reference_at, from a function of the problem's arguments and a flat index.
+template <class Args>
+auto each_element(double (*answer)(const Args&, std::int64_t)) {
+  return [answer](const Call& call) -> ElementReference {
+    return [answer, args = Args::bind(call)](std::int64_t index) { return answer(args, index); };
+  };
+}
+
+/// A slow reference or trusted variant may say, from any thread, what fraction of it is done.
+void report_progress(double fraction);
+
 struct Problem {
   std::string name;
   std::string summary = {};
@@ -160,11 +190,28 @@ struct Problem {
   /// A shape for `ladder survey`. `size` runs on a log scale from tiny, at 0, to ten times the
   /// usual, at 1. Default: the sizes' product is drawn up to ten times the last case's.
   std::function<Parameters(Random&, double size)> survey_shape = {};
+
+  /// In place of `reference`, for a problem with one real output: see each_element. Ladder runs it
+  /// on all cores, and audits an AddOracle against it.
+  std::function<ElementReference(const Call&)> reference_at = {};
+  std::vector<Bundle> bundles = {};
+  /// For a problem that is declared once for each of several types. It becomes the parameter
+  /// `type`.
+  std::optional<Type> element = {};
 };
 
 /// Registers a problem: define one at namespace scope.
 struct AddProblem {
   explicit AddProblem(Problem problem);
+};
+
+/// Calls `[]<class T>(T) {...}` for each type, at start-up: define one at namespace scope.
+template <class... Types>
+struct ForTypes {
+  template <class Declare>
+  explicit ForTypes(const Declare& declare) {
+    (declare(Types{}), ...);
+  }
 };
 
 }  // namespace ladder

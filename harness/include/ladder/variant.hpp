@@ -56,7 +56,12 @@ enum class Kind {
   peer,
   /// Known to be wrong but worth timing. It enters no speedup and does not fail the run.
   demonstration,
+  /// No row at all, but a fast source of the answers: see AddOracle.
+  oracle,
 };
+
+/// What a variant rounds its operands to, if that is narrower than the problem's types.
+enum class Precision { full, fp32, tf32, fp16, bf16, fp8 };
 
 /// What a variant asks of an integer parameter, or of each part of a triple.
 struct Need {
@@ -91,6 +96,11 @@ struct VariantInfo {
   std::vector<Need> needs = {};
   /// The other files that hold its code, as paths from the folder of the file that registers it.
   std::vector<std::string> sources = {};
+  /// It is checked at this precision, and marked with it and with its error in every table.
+  Precision precision = Precision::full;
+  /// Its prepare phase gets the very arrays that its launches will, as a library's plan may want.
+  /// Only the fixed inputs keep the values that it sees there.
+  bool plans_on_arrays = false;
 };
 
 /// What a prepare phase may decide about its launch.
@@ -145,12 +155,15 @@ struct Variant {
   /// Variants are listed in the order of their files' names.
   std::string file;
   std::function<Prepared(const Call&, const Setup&)> prepare;
+  /// The one of its problem's types that it is for; none if it is for all.
+  std::optional<Type> element = {};
 };
 
 void add_variant(Variant variant);
 
 /// Registers a variant: define one at namespace scope. `Args` is the problem's argument struct,
-/// with `static constexpr auto problem = "name"` and `static Args bind(const Call&)`.
+/// with `static constexpr auto problem = "name"` and `static Args bind(const Call&)`. If the
+/// problem has several types, `using Element = T` in it says which this is.
 template <class Args>
 struct AddVariant {
   /// In `shapes` every view has its size, but only fixed inputs have data, in host memory.
@@ -158,25 +171,47 @@ struct AddVariant {
   using Launch = void (*)(const Args&, Stream);
 
   AddVariant(VariantInfo info, Prepare prepare, const char* file = __builtin_FILE()) {
-    add_variant({std::move(info), Args::problem, file, [=](const Call& call, const Setup& setup) {
+    add_variant({std::move(info), Args::problem, file,
+                 [=](const Call& call, const Setup& setup) {
                    return erased(prepare(Args::bind(call), setup));
-                 }});
+                 },
+                 element()});
   }
 
   /// For a variant with nothing to prepare.
   AddVariant(VariantInfo info, Launch launch, const char* file = __builtin_FILE()) {
-    add_variant({std::move(info), Args::problem, file, [=](const Call& call, const Setup&) {
+    add_variant({std::move(info), Args::problem, file,
+                 [=](const Call& call, const Setup&) {
                    Args::bind(call);  // A wrong array type shows here, not in a launch.
                    return erased(launch);
-                 }});
+                 },
+                 element()});
   }
 
  private:
+  static std::optional<Type> element() {
+    if constexpr (requires { typename Args::Element; }) {
+      return type_of<typename Args::Element>;
+    } else {
+      return {};
+    }
+  }
+
   static Prepared erased(const Launcher<Args>& launcher) {
     const auto bind = [launcher](const Call& call) -> std::function<void(Stream)> {
       return [launcher, args = Args::bind(call)](Stream stream) { launcher(args, stream); };
     };
     return {bind, launcher.traits};
+  }
+};
+
+/// Registers GPU code, such as a library call, whose outputs are the answers where the problem's
+/// `reference_at` would be slow. It is held to that reference on sampled outputs, and gets no row.
+template <class Args>
+struct AddOracle {
+  template <class LaunchOrPrepare>
+  explicit AddOracle(LaunchOrPrepare function) {
+    AddVariant<Args>({.name = "oracle", .kind = Kind::oracle}, function);
   }
 };
 

@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.25)
+project(gemm CXX)
+
+find_package(Ladder 0.1 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
+ladder_add_study(gemm ${sources})
+if(TARGET CUDA::cublas)
+  target_link_libraries(gemm PRIVATE CUDA::cublas)
+endif()

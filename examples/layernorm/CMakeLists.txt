@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(layernorm CXX)
+
+find_package(Ladder 0.1 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
+ladder_add_study(layernorm ${sources})

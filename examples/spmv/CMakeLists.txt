@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.25)
+project(spmv CXX)
+
+find_package(Ladder 0.1 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
+ladder_add_study(spmv ${sources})
+if(NOT TARGET Ladder::matrix_market)
+  message(FATAL_ERROR "This example reads matrices with SuiteSparse (libsuitesparse-dev on Debian).")
+endif()
+target_link_libraries(spmv PRIVATE Ladder::matrix_market)
+if(TARGET CUDA::cusparse)
+  target_link_libraries(spmv PRIVATE CUDA::cusparse)
+endif()
