@@ -4,7 +4,7 @@
 
 namespace {
 
-__global__ void __launch_bounds__(kThreads, MINB) warp_tiles(Gemm<float> g) {
+__global__ void __launch_bounds__(kThreads, 2) warp_tiles(Gemm<float> g) {
   __shared__ Slab slab;
   SlabLoader loader(g);
   ThreadTile tile;

@@ -4,7 +4,7 @@
 
 namespace {
 
-__global__ void __launch_bounds__(kThreads, MINB) double_buffer(Gemm<float> g) {
+__global__ void __launch_bounds__(kThreads, 2) double_buffer(Gemm<float> g) {
   __shared__ Slab slabs[2];
   SlabLoader loader(g);
   ThreadTile tile;

@@ -4,14 +4,9 @@
 
 #include "gemm.hpp"
 
-#ifndef DEPTH
-#define DEPTH 8
-#define OWN 8
-#define MINB 2
-#endif
-inline constexpr int kTile = 128, kDepth = DEPTH;
+inline constexpr int kTile = 128, kDepth = 8;
 /// A thread's sums, in squares of 4 by 4. A warp's threads stand in 8 rows of 4 such squares.
-inline constexpr int kOwnRows = 8, kOwnColumns = OWN;
+inline constexpr int kOwnRows = 8, kOwnColumns = 16;
 inline constexpr int kThreads = kTile * kTile / (kOwnRows * kOwnColumns);
 
 __device__ inline float4& four(float& first) { return reinterpret_cast<float4&>(first); }

@@ -3,10 +3,7 @@
 #include "layernorm.hpp"
 #include "sums.cuh"
 
-#ifndef PACKS
-#define PACKS 4
-#endif
-constexpr int kPacks = PACKS;
+constexpr int kPacks = 2;
 
 template <class T>
 struct alignas(16) Pack {

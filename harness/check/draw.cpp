@@ -127,7 +127,9 @@ Draw make_draw(const Problem& problem, Redraw inputs, Arrays answers) {
   for (const auto& [name, answer] : draw.expected) {
     for (const Field& field : fields_of(answer.type())) {
       ToleranceFacts facts = tolerance_facts(problem, draw.instance, field.type, answer.size());
-      facts.typical_size = typical_size(column_of(answer, field));
+      const Array column = column_of(answer, field);
+      facts.typical_size = typical_size(column);
+      facts.largest_size = draw.uneven ? largest_size(column) : 0;
       facts.one_signed = draw.one_signed;
       draw.parts.push_back({name, field, facts});
     }

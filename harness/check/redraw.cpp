@@ -117,8 +117,9 @@ std::optional<Redraw> redraw(const Problem& problem, const Request& request, con
     const auto [pattern, description] = kStyles.at(number);
     const auto instance = regenerated(problem, request, timed, pattern, random);
     if (!instance) return {};
-    return Redraw{*instance, description, pattern == Pattern::low || pattern == Pattern::high,
-                  pattern == Pattern::wide || pattern == Pattern::wide_signed};
+    const bool wide = pattern == Pattern::wide || pattern == Pattern::wide_signed;
+    return Redraw{*instance, description, pattern == Pattern::low || pattern == Pattern::high, wide,
+                  !wide};
   }
   // The first draw of a problem's own generator changes the scale, which a seed would not.
   if (const auto instance = number > 0 ? reseeded(problem, request, timed, number) : std::nullopt) {

@@ -16,6 +16,8 @@ struct Redraw {
   bool one_signed = false;
   /// Its values go beyond those of the timed inputs.
   bool wide = false;
+  /// Its last values stand out, so that some answers are made of larger terms than the rest.
+  bool uneven = false;
 };
 
 /// The new draws that every variant gets; 0 if no input can change.

@@ -46,15 +46,15 @@ double rounding_of(Precision precision) {
   return 0;
 }
 
-ErrorBound default_bound(Allowance allowance, const ToleranceFacts& facts, double scale,
+ErrorBound default_bound(Allowance allowance, const ToleranceFacts& facts, double term,
                          double uncancelled) {
   // The rounding errors of a long sum add up like a random walk. Tensor cores, which narrow inputs
   // are for, also truncate their sums.
   const double summing = std::max(allowance.epsilon * std::sqrt(facts.terms),
                                   facts.narrow_inputs ? 800 * allowance.epsilon : 0);
-  return {std::max(allowance.of_scale, 2 * summing) * scale + allowance.least +
+  return {std::max(allowance.of_scale, 2 * summing) * term + allowance.least +
               2 * allowance.epsilon * uncancelled,
-          std::max(allowance.relative, summing), scale};
+          std::max(allowance.relative, summing)};
 }
 
 }  // namespace
@@ -82,6 +82,16 @@ double typical_size(const Array& answer) {
   return sizes[sizes.size() / 2];
 }
 
+double largest_size(const Array& answer) {
+  double largest = 0;
+#pragma omp parallel for reduction(max : largest) if (answer.size() > 1 << 16)
+  for (std::int64_t i = 0; i < answer.size(); ++i) {
+    const double size = modulus(element(answer.type(), answer.data(), i));
+    if (std::isfinite(size)) largest = std::max(largest, size);
+  }
+  return largest;
+}
+
 ErrorBound error_bound(const Tolerance& declared, const ToleranceFacts& facts,
                        Precision precision) {
   const double scale = facts.typical_size > 0 ? facts.typical_size : 1;
@@ -89,16 +99,19 @@ ErrorBound error_bound(const Tolerance& declared, const ToleranceFacts& facts,
   // A lone answer may be small only because its terms cancel. Other draws show how large they are.
   const double uncancelled = std::min(facts.greatest_size, std::max(1e4, facts.terms) * scale) /
                              static_cast<double>(facts.elements);
+  // Terms can be as large as the largest answer, unless that is a mark such as FLT_MAX.
+  const double term = std::clamp(facts.largest_size, scale, 64 * scale);
   Allowance allowance = allowance_of(facts.type);
-  ErrorBound bound = default_bound(allowance, facts, scale, uncancelled);
+  ErrorBound bound = default_bound(allowance, facts, term, uncancelled);
+  bound.scale = scale;
   bound.absolute = declared.absolute.value_or(bound.absolute);
   bound.relative = declared.relative.value_or(bound.relative);
 
   if (precision != Precision::full) {
     allowance = allowance_of(type_of<float>);
-    const ErrorBound in_float = default_bound(allowance, facts, scale, uncancelled);
+    const ErrorBound in_float = default_bound(allowance, facts, term, uncancelled);
     const double rounding = rounding_of(precision);
-    const double spread = std::max(scale, uncancelled / std::sqrt(std::max(1.0, facts.terms)));
+    const double spread = std::max(term, uncancelled / std::sqrt(std::max(1.0, facts.terms)));
     bound.absolute = std::max({bound.absolute, in_float.absolute, 2 * rounding * spread});
     bound.relative = std::max({bound.relative, in_float.relative, rounding});
   }

@@ -10,6 +10,9 @@ namespace ladder {
 /// The median size of the answers that are finite and not zero, from a sample; 0 if there are none.
 double typical_size(const Array& answer);
 
+/// The largest size of an answer that is finite.
+double largest_size(const Array& answer);
+
 /// What the default tolerance of one output on one draw goes by.
 struct ToleranceFacts {
   Type type;
@@ -19,6 +22,8 @@ struct ToleranceFacts {
   double typical_size = 0;
   /// The greatest typical size on any draw of like inputs.
   double greatest_size = 0;
+  /// On a draw with uneven inputs, the largest answer.
+  double largest_size = 0;
   bool one_signed = false;
   bool narrow_inputs = false;
 };

@@ -27,6 +27,12 @@ def test_faults_are_caught_in_every_type(traps, element):
     assert found == right
 
 
+@pytest.mark.parametrize("element", ["float32", "bfloat16"])
+def test_terms_that_cancel_raise_no_false_alarm(traps, element):
+    found, right = statuses(traps, "normalised", "--set", f"type={element}")
+    assert found == right
+
+
 @pytest.mark.parametrize("problem", ["structs", "flags", "kept", "slow", "audited"])
 def test_irregular_problems_need_no_check_of_their_own(traps, problem):
     found, right = statuses(traps, problem)

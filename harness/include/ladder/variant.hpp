@@ -171,24 +171,35 @@ struct AddVariant {
   using Launch = void (*)(const Args&, Stream);
 
   AddVariant(VariantInfo info, Prepare prepare, const char* file = __builtin_FILE()) {
-    add_variant({std::move(info), Args::problem, file,
-                 [=](const Call& call, const Setup& setup) {
-                   return erased(prepare(Args::bind(call), setup));
-                 },
-                 element()});
+    add(std::move(info), prepare, file);
   }
 
   /// For a variant with nothing to prepare.
   AddVariant(VariantInfo info, Launch launch, const char* file = __builtin_FILE()) {
-    add_variant({std::move(info), Args::problem, file,
-                 [=](const Call& call, const Setup&) {
-                   Args::bind(call);  // A wrong array type shows here, not in a launch.
-                   return erased(launch);
-                 },
-                 element()});
+    add(std::move(info), launch, file);
+  }
+
+  /// Either of the two as a lambda, which may capture.
+  template <class Lambda, class = std::enable_if_t<std::is_class_v<Lambda>>>
+  AddVariant(VariantInfo info, Lambda lambda, const char* file = __builtin_FILE()) {
+    add(std::move(info), std::move(lambda), file);
   }
 
  private:
+  template <class Function>
+  static void add(VariantInfo info, Function function, const char* file) {
+    const auto prepare = [function](const Call& call, [[maybe_unused]] const Setup& setup) {
+      // A wrong array type shows here, not in a launch.
+      [[maybe_unused]] const Args shapes = Args::bind(call);
+      if constexpr (std::is_invocable_v<Function, const Args&, const Setup&>) {
+        return erased(function(shapes, setup));
+      } else {
+        return erased(function);
+      }
+    };
+    add_variant({std::move(info), Args::problem, file, prepare, element()});
+  }
+
   static std::optional<Type> element() {
     if constexpr (requires { typename Args::Element; }) {
       return type_of<typename Args::Element>;

@@ -90,6 +90,51 @@ const ladder::ForTypes<double, float, __half, __nv_bfloat16, __nv_fp8_e4m3, __nv
       }
     });
 
+/// Its terms cancel, and on some draws its last weight is far larger than the others.
+template <class T>
+struct Normalised {
+  static constexpr auto problem = "normalised";
+  using Element = T;
+  View<const T> x, weight;
+  View<T> y;
+
+  static Normalised bind(const ladder::Call& call) {
+    return {call.input<T>("x"), call.input<T>("weight"), call.output<T>("y")};
+  }
+};
+
+/// Each row is shifted by the weights, kept as `Kept`, and normalised in `Real`.
+template <class T, class Real, class Kept, Fault kFault = kNone>
+void normalise(const Normalised<T>& a, Stream) {
+  const Index width = a.weight.size;
+  for (Index start = 0; start < a.x.size; start += width) {
+    const auto at = [&](Index i) {
+      return Real(wide(Kept(wide(a.x[start + i]) + wide(a.weight[i]))));
+    };
+    Real sum = 0, squares = 0;
+    for (Index i = 0; i < width - (kFault == kDropsLast); ++i) sum += at(i);
+    const Real mean = sum / Real(width);
+    for (Index i = 0; i < width - (kFault == kDropsLast); ++i)
+      squares += (at(i) - mean) * (at(i) - mean);
+    const Real scale = 1 / std::sqrt(squares / Real(width));
+    for (Index i = 0; i < width; ++i)
+      a.y[start + i] = T((at(i) - mean) * scale * wide(a.weight[i]) - wide(a.weight[i]));
+  }
+}
+
+const ladder::ForTypes<float, __nv_bfloat16> normalised([]<class T>(T) {
+  AddProblem({.name = "normalised",
+              .inputs = {{"x", {type_of<T>}, {256, 2048}}, {"weight", {type_of<T>}, {2048}}},
+              .outputs = {{"y", type_of<T>, {256, 2048}}},
+              .cases = {{"usual", {}}},
+              .trusted_variant = "reference",
+              .element = type_of<T>});
+  using Add = ladder::AddVariant<Normalised<T>>;
+  Add({.name = "reference", .place = ladder::Place::cpu}, normalise<T, double, double>);
+  Add({.name = "naive", .place = ladder::Place::cpu}, normalise<T, float, T>);
+  Add({.name = "bad_drops_last", .place = ladder::Place::cpu}, normalise<T, float, T, kDropsLast>);
+});
+
 struct Pair {
   int first, second;
 };

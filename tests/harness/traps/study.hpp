@@ -46,12 +46,10 @@ TRAP_PROBLEM(Pairs, "pairs");
 TRAP_PROBLEM(Cached, "cached");
 
 /// Registers a variant whose launcher is a fresh copy of `launch`, with whatever that has captured.
-/// Each problem can have only one of each type of `launch`.
 template <class A, class Launch>
 void add(ladder::VariantInfo info, Launch launch) {
-  static const Launch kept = launch;
-  ladder::AddVariant<A>(
-      std::move(info), +[](const A&, const Setup&) { return ladder::Launcher<A>(kept); });
+  ladder::AddVariant<A>(std::move(info),
+                        [launch](const A&, const Setup&) { return ladder::Launcher<A>(launch); });
 }
 
 template <class A, class Launch>
