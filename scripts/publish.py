@@ -19,7 +19,13 @@ from pathlib import Path
 from ladder_program import ROOT, add_program_option, call, report_rows
 
 PUBLISHED = ROOT / "results" / "h100"
-PAGES = ["README.md", "docs/*.md", "variants/*/README.md", "examples/*/README.md", "results/h100/tables.md"]
+PAGES = [
+    "README.md",
+    "docs/*.md",
+    "variants/*/README.md",
+    "examples/*/README.md",
+    "results/h100/tables.md",
+]
 BLOCK = re.compile(r"^(<!-- (report|benchmark) (.*) -->\n)(?s:.*?)^(<!-- end -->)$", re.MULTILINE)
 
 

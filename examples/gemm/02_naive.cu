@@ -19,5 +19,6 @@ static void launch(const Gemm<T>& g, ladder::Stream stream) {
 
 const ladder::ForTypes<float, bfloat16> variants([]<class T>(T) {
   ladder::AddVariant<Gemm<T>>(
-      {.name = "naive", .change = "a thread for each element", .flops = in_fp32}, launch<T>);
+      ladder::VariantInfo{.name = "naive", .change = "a thread for each element", .flops = in_fp32},
+      launch<T>);
 });

@@ -19,9 +19,9 @@ static void launch(const Gemm<T>& g, ladder::Stream stream) {
 }
 
 const ladder::ForTypes<float, bfloat16> variants([]<class T>(T) {
-  ladder::AddVariant<Gemm<T>>({.name = "coalesced",
-                               .parent = "naive",
-                               .change = "a warp goes along a row",
-                               .flops = in_fp32},
+  ladder::AddVariant<Gemm<T>>(ladder::VariantInfo{.name = "coalesced",
+                                                  .parent = "naive",
+                                                  .change = "a warp goes along a row",
+                                                  .flops = in_fp32},
                               launch<T>);
 });

@@ -26,5 +26,6 @@ static void launch(const LayerNorm<T>& a, ladder::Stream stream) {
 }
 
 const BothTypes variants([]<class T>(T) {
-  ladder::AddVariant<LayerNorm<T>>({.name = "naive", .change = "a thread for each row"}, launch<T>);
+  ladder::AddVariant<LayerNorm<T>>(
+      ladder::VariantInfo{.name = "naive", .change = "a thread for each row"}, launch<T>);
 });

@@ -28,9 +28,9 @@ static void launch(const LayerNorm<T>& a, ladder::Stream stream) {
 }
 
 const BothTypes variants([]<class T>(T) {
-  ladder::AddVariant<LayerNorm<T>>({.name = "warp_rows",
-                                    .parent = "naive",
-                                    .change = "a warp for each row",
-                                    .sources = {"sums.cuh"}},
+  ladder::AddVariant<LayerNorm<T>>(ladder::VariantInfo{.name = "warp_rows",
+                                                       .parent = "naive",
+                                                       .change = "a warp for each row",
+                                                       .sources = {"sums.cuh"}},
                                    launch<T>);
 });

@@ -32,10 +32,11 @@ static void launch(const LayerNorm<T>& a, ladder::Stream stream) {
 }
 
 const BothTypes variants([]<class T>(T) {
-  ladder::AddVariant<LayerNorm<T>>({.name = "registers",
-                                    .parent = "warp_rows",
-                                    .change = "a block keeps its row in registers",
-                                    .needs = {{.parameter = "width", .maximum = 1024 * kOwn}},
-                                    .sources = {"sums.cuh"}},
-                                   launch<T>);
+  ladder::AddVariant<LayerNorm<T>>(
+      ladder::VariantInfo{.name = "registers",
+                          .parent = "warp_rows",
+                          .change = "a block keeps its row in registers",
+                          .needs = {ladder::Need{.parameter = "width", .maximum = 1024 * kOwn}},
+                          .sources = {"sums.cuh"}},
+      launch<T>);
 });

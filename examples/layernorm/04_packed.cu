@@ -64,10 +64,12 @@ static void launch(const LayerNorm<T>& a, ladder::Stream stream) {
 const BothTypes variants([]<class T>(T) {
   constexpr int kSize = Pack<T>::kSize;
   ladder::AddVariant<LayerNorm<T>>(
-      {.name = "packed",
-       .parent = "registers",
-       .change = "16-byte loads and stores",
-       .needs = {{.parameter = "width", .multiple_of = kSize, .maximum = 1024 * kPacks * kSize}},
-       .sources = {"sums.cuh"}},
+      ladder::VariantInfo{
+          .name = "packed",
+          .parent = "registers",
+          .change = "16-byte loads and stores",
+          .needs = {ladder::Need{
+              .parameter = "width", .multiple_of = kSize, .maximum = 1024 * kPacks * kSize}},
+          .sources = {"sums.cuh"}},
       launch<T>);
 });

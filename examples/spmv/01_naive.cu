@@ -18,5 +18,6 @@ static void launch(const Spmv<T>& a, ladder::Stream stream) {
 }
 
 const BothTypes variants([]<class T>(T) {
-  ladder::AddVariant<Spmv<T>>({.name = "naive", .change = "a thread for each row"}, launch<T>);
+  ladder::AddVariant<Spmv<T>>(
+      ladder::VariantInfo{.name = "naive", .change = "a thread for each row"}, launch<T>);
 });

@@ -29,5 +29,6 @@ static void launch(const Spmv<T>& a, ladder::Stream stream) {
 
 const BothTypes variants([]<class T>(T) {
   ladder::AddVariant<Spmv<T>>(
-      {.name = "warp_rows", .parent = "naive", .change = "a warp for each row"}, launch<T>);
+      ladder::VariantInfo{.name = "warp_rows", .parent = "naive", .change = "a warp for each row"},
+      launch<T>);
 });

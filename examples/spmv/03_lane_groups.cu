@@ -37,6 +37,7 @@ static ladder::Launcher<Spmv<T>> prepare(const Spmv<T>& shapes, const ladder::Se
 
 const BothTypes variants([]<class T>(T) {
   ladder::AddVariant<Spmv<T>>(
-      {.name = "lane_groups", .parent = "warp_rows", .change = "fewer lanes for shorter rows"},
+      ladder::VariantInfo{
+          .name = "lane_groups", .parent = "warp_rows", .change = "fewer lanes for shorter rows"},
       prepare<T>);
 });

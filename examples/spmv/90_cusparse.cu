@@ -59,10 +59,10 @@ ladder::Launcher<Spmv<T>> prepare(const Spmv<T>& arrays, const ladder::Setup&) {
 }
 
 const BothTypes variants([]<class T>(T) {
-  ladder::AddVariant<Spmv<T>>({.name = "cusparse",
-                               .change = "cusparseSpMV",
-                               .kind = ladder::Kind::peer,
-                               .plans_on_arrays = true},
+  ladder::AddVariant<Spmv<T>>(ladder::VariantInfo{.name = "cusparse",
+                                                  .change = "cusparseSpMV",
+                                                  .kind = ladder::Kind::peer,
+                                                  .plans_on_arrays = true},
                               prepare<T>);
 });
 

@@ -1,6 +1,7 @@
 #include "check/answer_cache.hpp"
 
 #include <fmt/format.h>
+#include <link.h>
 
 #include <cstdlib>
 #include <sstream>
@@ -31,11 +32,29 @@ fs::path cache_folder() {
   return home != nullptr ? fs::path(home) / ".cache/ladder/answers" : fs::path();
 }
 
+/// The reference may be in one of them. Those that are opened later vary from run to run.
+const std::vector<std::string> kLinkedLibraries = [] {
+  std::vector<std::string> names;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &names);
+  return names;
+}();
+
 /// The start of the names of one problem's files.
 std::string prefix_of(const Problem& problem) {
   static const std::uint64_t program = [] {
     const InputFile self("/proc/self/exe");
-    return host_memory().digest(self.map().get(), self.size());
+    std::uint64_t digest = host_memory().digest(self.map().get(), self.size());
+    for (const std::string& library : kLinkedLibraries) {
+      std::error_code no_file;
+      digest = scramble(digest) + fs::last_write_time(library, no_file).time_since_epoch().count();
+      digest = scramble(digest) + fs::file_size(library, no_file);
+    }
+    return digest;
   }();
   return fmt::format("{:016x}.{}.", program, problem.name);
 }

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "check/canonical.hpp"
+#include "check/matching.hpp"
 #include "core/fields.hpp"
 #include "core/memory.hpp"
 #include "core/shapes.hpp"
@@ -34,6 +35,17 @@ Deviation host_deviation(const ArrayPair& pair, bool until_wrong) {
 Accuracy judge_on_host(const Problem& problem, const Draw& draw, const Arrays& given,
                        Precision precision, bool until_wrong) {
   const Arrays outputs = canonical(problem, given);
+  for (const Output& output : problem.outputs) {
+    if (!output.any_order) continue;
+    const Array& answer = draw.expected.at(output.name);
+    std::vector<ArrayPair> fields;
+    for (const auto& [name, field, facts] : draw.parts) {
+      if (name != output.name) continue;
+      fields.push_back(
+          {field, answer.type().bytes, 0, error_bound(problem.tolerance, facts, precision)});
+    }
+    match_rows(outputs.at(output.name), answer, used_rows(output, draw.expected), fields);
+  }
   const auto deviation = [&](const std::string& name, ArrayPair pair) {
     pair.output = outputs.at(name).data();
     pair.answer = draw.expected.at(name).data();
@@ -103,12 +115,12 @@ std::string describe_failure(const Comparison& comparison) {
 ToleranceFacts tolerance_facts(const Problem& problem, const Instance& instance, Type type,
                                std::int64_t elements) {
   ToleranceFacts facts{.type = type, .elements = std::max<std::int64_t>(1, elements)};
-  double work = work_of(problem, instance).amount;
   for (const auto& [name, input] : instance.inputs) {
-    work = std::max(work, static_cast<double>(input.size()));
+    facts.most_terms = std::max(facts.most_terms, static_cast<double>(input.size()));
     facts.narrow_inputs = facts.narrow_inputs || is_narrow(input.type());
   }
-  facts.terms = work / static_cast<double>(facts.elements);
+  facts.terms = std::max(work_of(problem, instance).amount, facts.most_terms) /
+                static_cast<double>(facts.elements);
   return facts;
 }
 
@@ -142,8 +154,14 @@ void share_scales(std::vector<Draw>& draws) {
     for (const Draw& other : draws) {
       if ((other.wide && !draw.wide) || other.parts.size() != draw.parts.size()) continue;
       for (std::size_t i = 0; i < draw.parts.size(); ++i) {
-        double& greatest = draw.parts[i].facts.greatest_size;
-        greatest = std::max(greatest, other.parts[i].facts.typical_size);
+        ToleranceFacts& facts = draw.parts[i].facts;
+        const double size = other.parts[i].facts.typical_size;
+        facts.greatest_size = std::max(facts.greatest_size, size);
+        const double timed_size = draws.front().parts.at(i).facts.typical_size;
+        if (!other.one_signed || timed_size == 0) continue;
+        // A sum of t terms of one sign is about √t times one of mixed signs, as in a prefix sum.
+        const double shown = std::pow(size / timed_size, 2);
+        facts.terms = std::max(facts.terms, std::min(shown, facts.most_terms));
       }
     }
   }

@@ -4,11 +4,13 @@
 
 #include "check/arena.hpp"
 #include "core/memory.hpp"
+#include "measure/stopwatch.hpp"
 
 namespace ladder {
 namespace {
 
 constexpr int kMostBoldRedraws = 8;
+constexpr double kSecondsOfProbes = 0.5;
 
 /// A check that throws on nonsense has rejected it.
 bool passes(const Problem& problem, const Draw& draw, const Arrays& outputs) {
@@ -61,7 +63,7 @@ std::optional<std::string> accepted_blank(const Problem& problem, const Draw& dr
     if (!passes(problem, draw, outputs)) continue;
     return fmt::format(
         "the check accepts outputs that are all {}, so it would pass a variant that does nothing. "
-        "Give the inputs a range or a generator on which the answers mean something, tighten the "
+        "Give it files, a range or a generator on which the answers mean something, tighten the "
         "tolerance, or mark the output constant if it is",
         poison.description);
   }
@@ -75,7 +77,13 @@ std::vector<Draw> with_new_draws(const Problem& problem, const Request& request,
     if (auto draw = make(draws.front().instance, number)) draws.push_back(*std::move(draw));
   };
   const int usual = usual_redraws(problem, request, draws.front().instance);
+  // It must come straight after the timed draw.
+  if (usual > 0) add(kNudgedRedraw);
   for (int number = 0; number < usual; ++number) add(number);
+  const int probes = useful_probes(problem, request, draws.front().instance);
+  const Stopwatch stopwatch;
+  for (int probe = 0; probe < probes && stopwatch.seconds() < kSecondsOfProbes; ++probe)
+    add(kFirstProbe + probe);
   share_scales(draws);
   if (usual == 0 || request.edge_case) return draws;
 

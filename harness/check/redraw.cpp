@@ -4,6 +4,9 @@
 #include <cstring>
 
 #include "core/default_inputs.hpp"
+#include "core/element.hpp"
+#include "core/fields.hpp"
+#include "core/shapes.hpp"
 #include "core/text.hpp"
 
 namespace ladder {
@@ -42,13 +45,14 @@ bool interchangeable(const Problem& problem, const Instance& a, const Instance& 
 
 /// From the problem's own generator, or else the default one, and settled like any other inputs.
 std::optional<Instance> regenerated(const Problem& problem, Request request, const Instance& timed,
-                                    Pattern pattern, Random& random) {
+                                    Pattern pattern, Random& random,
+                                    std::optional<int> probe = {}) {
   request.seed = random.bits();
   const auto by_default = [&](Instance& instance) {
     for (const auto& [name, array] : timed.inputs) {
       if (is_fixed(problem, name)) instance.inputs[name] = array.clone();
     }
-    generate_inputs(problem, pattern, instance);
+    generate_inputs(problem, pattern, instance, probe);
   };
   Instance instance =
       problem.generate ? make_instance(request) : make_instance(request, by_default);
@@ -78,7 +82,43 @@ Instance disturbed(const Problem& problem, const Instance& timed, bool reorder, 
   return instance;
 }
 
+/// Takes three elements of each input from `other`. They are ones that differ much, and at odd
+/// places, which most strides miss.
+Instance nudged(const Problem& problem, const Instance& timed, const Instance& other,
+                Random& random) {
+  Instance instance = with_own_arrays(problem, timed);
+  for (const auto& [name, array] : instance.inputs) {
+    if (is_fixed(problem, name) || array.size() == 0) continue;
+    const auto at = [](const Array& of, std::int64_t i) { return of.data() + i * of.type().bytes; };
+    const Array &to = array, &from = other.inputs.at(name);
+    const Type number = fields_of(to.type()).front().type;
+    const auto change = [&](std::int64_t i) {
+      return modulus(element(number, at(from, i), 0) - element(number, at(to, i), 0));
+    };
+    for (int taken = 0; taken < 3; ++taken) {
+      std::array<std::int64_t, 16> places{};
+      for (std::int64_t& i : places) i = std::min(random.integer(0, to.size()) | 1, to.size() - 1);
+      const std::int64_t place = std::ranges::max(places, {}, change);
+      std::memcpy(at(to, place), at(from, place), to.type().bytes);
+    }
+  }
+  return instance;
+}
+
 }  // namespace
+
+int useful_probes(const Problem& problem, const Request& request, const Instance& timed) {
+  constexpr std::int64_t kInputsToAnOutput = 1000;
+  std::int64_t outputs = 0;
+  for (const Output& output : problem.outputs)
+    outputs += element_count(resolve(output.shape, timed.parameters));
+  const auto is_vast = [&](const auto& input) {
+    return !is_fixed(problem, input.first) && input.second.size() / kInputsToAnOutput > outputs;
+  };
+  return has_default_inputs(problem, request) && std::ranges::any_of(timed.inputs, is_vast)
+             ? kProbes
+             : 0;
+}
 
 int usual_redraws(const Problem& problem, const Request& request, const Instance& timed) {
   const auto can_change = [&](const auto& input) {
@@ -107,6 +147,22 @@ std::optional<Instance> reseeded(const Problem& problem, const Request& request,
 std::optional<Redraw> redraw(const Problem& problem, const Request& request, const Instance& timed,
                              int number) {
   Random random(timed.seed, ~static_cast<std::uint64_t>(number));
+  if (number >= kFirstProbe) {
+    const auto instance =
+        regenerated(problem, request, timed, Pattern::spiked, random, number - kFirstProbe);
+    if (!instance) return {};
+    return Redraw{.instance = *instance,
+                  .description = " that are small but for two",
+                  .uneven = true,
+                  .is_probe = true};
+  }
+  if (number == kNudgedRedraw) {
+    // A mix of two draws might break the rules that a problem's own perturb keeps.
+    const auto other = problem.perturb ? std::nullopt : redraw(problem, request, timed, 0);
+    if (!other) return {};
+    return Redraw{nudged(problem, timed, other->instance, random),
+                  " that differ in a few elements"};
+  }
   if (problem.perturb) {
     Instance instance = with_own_arrays(problem, timed);
     problem.perturb(instance, random);

@@ -18,6 +18,7 @@ struct Redraw {
   bool wide = false;
   /// Its last values stand out, so that some answers are made of larger terms than the rest.
   bool uneven = false;
+  bool is_probe = false;
 };
 
 /// The new draws that every variant gets; 0 if no input can change.
@@ -31,6 +32,16 @@ std::optional<Instance> reseeded(const Problem& problem, const Request& request,
 /// From this number on, a draw may also reorder inputs that Ladder did not make. That could break
 /// their rules, so it is the last resort for an answer that nothing else changes.
 inline constexpr int kFirstBoldRedraw = 100;
+
+/// The timed inputs but for a few elements, which a cache that only samples them will overlook.
+inline constexpr int kNudgedRedraw = 200;
+
+/// From this number on, a draw is a probe: it has its outliers in ever other places.
+inline constexpr int kFirstProbe = 300;
+
+/// How many of those the problem can use. With few outputs, such as one maximum, a variant can pass
+/// over much of its input and still be right on most draws.
+int useful_probes(const Problem& problem, const Request& request, const Instance& timed);
 
 /// New draw `number`, from 0. Those past the usual ones are like the timed inputs. Nothing if the
 /// draw changes what a variant was prepared for.

@@ -19,6 +19,8 @@ struct ToleranceFacts {
   std::int64_t elements = 1;
   /// An estimate of the terms that are summed into each element.
   double terms = 1;
+  /// The size of the largest input.
+  double most_terms = 0;
   double typical_size = 0;
   /// The greatest typical size on any draw of like inputs.
   double greatest_size = 0;

@@ -34,6 +34,8 @@ std::vector<fs::path> files_in(const Problem& problem, const std::string& name,
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const fs::path& file = entry.path();
+    if (!extension.empty() && has_extension(file, ".gz") && has_extension(file.stem(), extension))
+      throw InputError(file.string() + " is compressed: unpack it, or move it away");
     if (!entry.is_directory() && !file.filename().string().starts_with('.') &&
         has_extension(file, extension)) {
       files.push_back(file);

@@ -1,5 +1,6 @@
 #include "core/default_inputs.hpp"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -30,15 +31,42 @@ bool is_landmark(std::int64_t i, std::int64_t size) {
   return size > 3 && (i == 0 || i == size / 2 || i == size - 1);
 }
 
-/// Where element `i` of `size` lies in its range, which runs from -1 to 1 here.
-double place_in_range(Pattern pattern, std::int64_t i, std::int64_t size, Random& random) {
-  constexpr double kTiny = 0.0625, kSmall = 0.25, kTop = 0.999;
+/// How one array is filled.
+struct Layout {
+  Pattern pattern;
+  std::int64_t size;
+  /// Where a spiked pattern has its largest value, and its smallest if that stands out too.
+  std::int64_t peak = size - 1;
+  std::int64_t trough = -1;
+  /// Whether its other integers lie below the middle or above.
+  int side = -1;
+};
+
+Layout layout_of(Pattern pattern, std::int64_t size, std::optional<int> probe) {
+  if (!probe || size == 0) return {pattern, size};
+  int part = 0;
+  for (int bit = 1; bit < kProbes; bit *= 2) part = 2 * part + ((*probe & bit) != 0);
+  const std::int64_t peak = (size / kProbes * part / kProbes * kProbes + *probe) % size;
+  return {pattern, size, peak, size - 1 - peak,
+          std::popcount(static_cast<unsigned>(*probe)) % 2 == 0 ? -1 : 1};
+}
+
+/// Where element `i` lies in its range, which runs from -1 to 1 here.
+double place_in_range(const Layout& layout, std::int64_t i, bool is_integer, Random& random) {
+  constexpr double kTiny = 0.0625, kSmall = 0.25, kTop = 0.999, kEndsARun = 1.0 / 1024;
+  const auto [pattern, size, peak, trough, side] = layout;
   const bool first = i == 0, last = i == size - 1;
   if (pattern == Pattern::low) return first ? -kTiny : last ? -kTop : random.uniform(-0.5, -kSmall);
   if (pattern != Pattern::high && pattern != Pattern::spiked) return random.uniform(-1, 1);
-  if (is_landmark(i, size)) return first ? kTiny : last ? kTop : kSmall;
-  if (pattern == Pattern::high) return random.uniform(kSmall, 1);
-  return random.uniform(-kTiny, kTiny);
+  if (i == peak) return kTop;
+  if (i == trough) return -0.75;
+  // Long runs overflow narrow counters. All are on one side of the middle, as bools must be.
+  if (is_integer && pattern == Pattern::spiked)
+    return side * (random.uniform() < kEndsARun ? random.uniform(1e-9, kTiny) : 1e-9);
+  if (is_landmark(i, size)) return first ? kTiny : kSmall;
+  // The top rises, so that no two rows have one mean.
+  if (pattern == Pattern::high) return random.uniform(kSmall, 0.5 + 0.5 * i / size);
+  return i == size / 3 ? 0 : random.uniform(-kTiny, kTiny);  // A zero tells > from >=.
 }
 
 bool can_widen(const Input& input, Type type) {
@@ -46,10 +74,11 @@ bool can_widen(const Input& input, Type type) {
 }
 
 template <class T>
-T draw(const Input& input, Pattern pattern, std::int64_t i, std::int64_t size, Random& random) {
+T draw(const Input& input, const Layout& layout, std::int64_t i, Random& random) {
+  const Pattern pattern = layout.pattern;
   const auto within = [&](ValueRange range) {
     return std::midpoint(range.low, range.high) +
-           (range.high - range.low) / 2 * place_in_range(pattern, i, size, random);
+           (range.high - range.low) / 2 * place_in_range(layout, i, std::is_integral_v<T>, random);
   };
   if constexpr (std::is_integral_v<T>) {
     using Limits = std::numeric_limits<T>;
@@ -75,7 +104,7 @@ T draw(const Input& input, Pattern pattern, std::int64_t i, std::int64_t size, R
 }
 
 /// Narrow floats and bools are made in a type that C++ has.
-Array generate_numbers(Input input, Type type, const Shape& shape, Pattern pattern,
+Array generate_numbers(Input input, Type type, const Shape& shape, const Layout& layout,
                        std::uint64_t seed) {
   if (type.kind == 'b') input.range = {0, 1};
   const Array array(type.kind == 'b'  ? type_of<std::uint8_t>
@@ -85,7 +114,7 @@ Array generate_numbers(Input input, Type type, const Shape& shape, Pattern patte
   visit_type(array.type(), [&]<class T>(T) {
     const View<T> values = array.view<T>();
     for_each_random(values.size, seed, [&](std::int64_t i, Random& random) {
-      values[i] = draw<T>(input, pattern, i, values.size, random);
+      values[i] = draw<T>(input, layout, i, random);
     });
   });
   return array.converted(type);
@@ -119,21 +148,23 @@ Pattern widest_pattern(const Input& input) {
   return widest;
 }
 
-void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance) {
+void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance,
+                     std::optional<int> probe) {
   Random seeds(instance.seed);
   for (const Input& input : problem.inputs) {
     std::uint64_t seed = seeds.bits();
     if (instance.inputs.contains(input.name)) continue;
     const Type type = input.types.front();
     const Shape shape = resolve(input.shape, instance.parameters);
+    const Layout layout = layout_of(pattern, element_count(shape), probe);
     if (type.kind != 'V') {
-      instance.inputs[input.name] = generate_numbers(input, type, shape, pattern, seed);
+      instance.inputs[input.name] = generate_numbers(input, type, shape, layout, seed);
       continue;
     }
     const Array& structs = instance.inputs[input.name] = Array(type, shape);
     host_memory().fill(structs.data(), std::byte{0}, structs.bytes());  // For the padding.
     for (const Field& field : fields_of(type)) {
-      set_column(structs, field, generate_numbers(input, field.type, shape, pattern, seed++));
+      set_column(structs, field, generate_numbers(input, field.type, shape, layout, seed++));
     }
   }
 }

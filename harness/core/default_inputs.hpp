@@ -11,9 +11,9 @@ enum class Pattern {
   /// The lower half, which for floats is the negative one. Its largest value comes first, and its
   /// smallest last.
   low,
-  /// The upper half. Its smallest value comes first.
+  /// The upper half, rising. Its smallest value comes first.
   high,
-  /// Close to the middle, but for its largest value, which comes last.
+  /// Close to the middle, but for its largest value, which comes last. Integers are mostly equal.
   spiked,
   /// Uniform, with integers that declare no range from 0 to the largest of their type.
   wide,
@@ -24,8 +24,13 @@ enum class Pattern {
 /// The last of the patterns that draws this input in a way of its own.
 Pattern widest_pattern(const Input& input);
 
-/// Fills in every input that the instance lacks.
-void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance);
+/// A spiked pattern can have its extremes in so many other places. The first few are the furthest
+/// apart, and no two are in the same lane of a warp.
+inline constexpr int kProbes = 32;
+
+/// Fills in every input that the instance lacks. A `probe`, from 0, moves a spiked pattern's peak.
+void generate_inputs(const Problem& problem, Pattern pattern, Instance& instance,
+                     std::optional<int> probe = {});
 
 bool has_floats(Type type);
 

@@ -80,6 +80,8 @@ Shape resolve(const std::vector<Extent>& extents, const Parameters& parameters) 
     const auto* text = std::get_if<std::string>(&extent);
     shape.push_back(text ? evaluate_extent(*text, parameters, value)
                          : std::get<std::int64_t>(extent));
+    if (text != nullptr && shape.back() < 0)
+      throw InputError(fmt::format("the extent '{}' comes to {}", *text, shape.back()));
   }
   return shape;
 }

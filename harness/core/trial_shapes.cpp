@@ -51,8 +51,8 @@ Parameters default_survey_shape(const Problem& problem, Random& random, double s
 
 std::vector<Parameters> check_shapes(const Problem& problem, std::uint64_t seed) {
   const std::vector<const Parameter*> sizes = size_parameters(problem);
-  // No array gets more than about a million elements.
-  std::size_t rank = 1;
+  // No array gets more than about a million elements, and nor do a signal and its filter together.
+  std::size_t rank = sizes.size() > 1 ? 2 : 1;
   for (const Input& input : problem.inputs) rank = std::max(rank, input.shape.size());
   for (const Output& output : problem.outputs) rank = std::max(rank, output.shape.size());
   const auto longest = static_cast<std::int64_t>(std::pow(1.1e6, 1 / static_cast<double>(rank)));

@@ -192,7 +192,7 @@ Array read_elements(const InputFile& file, NpyHeader header, const std::vector<T
   if (type.field_count > 0) return read_structs(file, header, type);
 
   const bool could_be_bits = is_narrow(type) && header.type.bytes == type.bytes;
-  if (could_be_bits && header.type.kind == 'u') {
+  if (could_be_bits && header.type.is_integer()) {
     throw InputError(
         fmt::format("its {} could be numbers or the bits of {}: save the values as float32",
                     header.type.name(), type.name()));

@@ -17,19 +17,21 @@ constexpr std::string_view kMagic = "\x93NUMPY";
 /// NumPy refuses longer headers too.
 constexpr std::uint32_t kMaxHeaderBytes = 10'000;
 
-/// From a list such as [('x','<i4'),('','|V4'),('y','<f8')].
+/// From a list such as [('x','<i4'),('','|V4'),('y','<f8',(3,))].
 void parse_fields(const std::string& list, NpyHeader& header) {
   static const std::regex kField(
-      R"(\('[^']{0,100}','[<|=]?(b1|[iu][1248]|f[48]|V[0-9]{1,2})'\),?)");
+      R"(\('[^']{0,100}','[<|=]?(b1|[iu][1248]|f[48]|V[0-9]{1,2})'(?:,\(([0-9]{1,3}),\))?\),?)");
   header.type = {'V', 0};
   std::smatch field;
   for (auto at = list.begin(); at != list.end(); at = field[0].second) {
     if (!std::regex_search(at, list.end(), field, kField, std::regex_constants::match_continuous)) {
-      throw InputError("the fields of its records must be single little-endian numbers");
+      throw InputError("the fields of its records must be little-endian numbers, or rows of them");
     }
     const Type type{field.str(1).front(), std::stoi(field.str(1).substr(1))};
-    if (type.kind != 'V') header.fields.push_back({type, header.type.bytes});
-    header.type.bytes += type.bytes;
+    for (int left = field[2].matched ? std::stoi(field.str(2)) : 1; left > 0; --left) {
+      if (type.kind != 'V') header.fields.push_back({type, header.type.bytes});
+      header.type.bytes += type.bytes;
+    }
   }
   if (header.fields.empty()) throw InputError("its elements are not numbers");
 }

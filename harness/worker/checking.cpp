@@ -10,7 +10,11 @@
 namespace ladder {
 namespace {
 
-bool is_far_slower(double microseconds, double than) { return microseconds > 1.5 * than + 10; }
+bool is_far_slower(const Candidate& candidate, double microseconds, double than) {
+  // A CPU learns the branches of a short launch by heart, which can make it ten times as fast.
+  const bool on_cpu = candidate.runner && candidate.runner->gpu == nullptr;
+  return microseconds > 1.5 * than + 10 + (on_cpu ? std::min(200.0, 10 * than) : 0);
+}
 
 /// A launch in a turn of its own. Nothing if the candidate is out after it.
 std::optional<double> launch_alone(Trial& trial, Candidate& candidate,
@@ -32,8 +36,11 @@ void visit_new_draws(Trial& trial, FunctionRef<void(Candidate&, double)> seen) {
   trial.on_timed_draw = false;
   for (std::size_t i = 1; i < trial.draws.size(); ++i) {
     trial.circumstances = "on new inputs" + trial.draws[i].description + ", ";
+    const bool is_probe = trial.draws[i].is_probe;
     trial.fixture.load(std::move(trial.draws[i]));
     for (Candidate& candidate : trial.active()) {
+      // A slow variant is spared most probes, as it is most rounds.
+      if (is_probe && i > 3U * rounds_for(candidate.launch_us)) continue;
       // Its scratch is stale now, so that a kernel which reads it too early shows.
       const Stall stall = i % 2 == 1 ? Stall::whole_card : Stall::own_stream;
       if (const auto microseconds = launch_alone(trial, candidate, stall)) {
@@ -63,13 +70,15 @@ void launch_twice(Trial& trial, const Redraw& inputs, std::list<Suspect>& suspec
   trial.fixture.load({inputs});
   for (Suspect& suspect : suspects) suspect.first_us = launch(suspect);
   // Noise only adds to a time, so one start at the pace of the rounds is proof enough.
-  suspects.remove_if(
-      [](const Suspect& s) { return !is_far_slower(s.first_us, s.candidate->launch_us); });
+  suspects.remove_if([](const Suspect& s) {
+    return !is_far_slower(*s.candidate, s.first_us, s.candidate->launch_us);
+  });
   if (suspects.empty()) return;
   trial.fixture.load({inputs});
   for (Suspect& suspect : suspects) {
     const double second_us = launch(suspect);
-    ++(is_far_slower(suspect.first_us, second_us) ? suspect.slow_starts : suspect.fair_starts);
+    ++(is_far_slower(*suspect.candidate, suspect.first_us, second_us) ? suspect.slow_starts
+                                                                      : suspect.fair_starts);
     if (suspect.slow_starts < kSlowStartsToReject || !suspect.candidate->runner) continue;
     trial.retire(
         *suspect.candidate, Status::wrong,
@@ -125,7 +134,8 @@ void check_new_draws_and_their_cost(Trial& trial) {
   std::list<Suspect> suspects;
   std::set<const Candidate*> suspected;
   visit_new_draws(trial, [&](Candidate& candidate, double microseconds) {
-    if (is_far_slower(microseconds, candidate.launch_us) && suspected.insert(&candidate).second) {
+    if (is_far_slower(candidate, microseconds, candidate.launch_us) &&
+        suspected.insert(&candidate).second) {
       suspects.push_back({&candidate});
     }
   });

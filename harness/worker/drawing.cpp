@@ -52,12 +52,12 @@ std::optional<std::string> try_proof(Trial& trial, const Instance& instance) {
   Draw timed = timed_draw(trial, instance);
   // Wide integers may be the counts of a loop.
   const double limit_seconds = 20 * stopwatch.seconds() + trial.job.launch_limit_seconds();
+  int made = 0;
   const auto make = [&](const Instance& base, int number) -> std::optional<Draw> {
     std::optional<Redraw> inputs = draw_again(trial, base, number);
     if (!inputs) return {};
     enter_draw(trial, number, inputs->wide ? limit_seconds : INFINITY);
-    Draw draw = answered(trial, *std::move(inputs),
-                         fmt::format("new inputs {}", 1 + number % kFirstBoldRedraw));
+    Draw draw = answered(trial, *std::move(inputs), fmt::format("new inputs {}", ++made));
     trial.channel.enter_problem("compare", INFINITY);
     return draw;
   };

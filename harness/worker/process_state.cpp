@@ -1,5 +1,6 @@
 #include "worker/process_state.hpp"
 
+#include <malloc.h>
 #include <omp.h>
 
 #include <cstring>
@@ -53,6 +54,12 @@ void ProcessState::restore() const {
   omp_set_dynamic(dynamic_);
   omp_set_max_active_levels(levels_);
   main_.restore();
+  // malloc's settings cannot be read, so they last for one turn. These are the ones that it would
+  // come to by itself, which it would otherwise do by what the other variants free.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_MMAP_MAX, 65536);
+  mallopt(M_TOP_PAD, 128 << 10);
   if (restore_device_) restore_device_();
 }
 

@@ -6,6 +6,7 @@
 #include "core/registry.hpp"
 #include "measure/stopwatch.hpp"
 #include "worker/rows.hpp"
+#include "worker/stray_threads.hpp"
 
 namespace ladder {
 namespace {
@@ -21,6 +22,13 @@ bool is_over_budget(const Job& job, const Candidate& candidate) {
   return !is_surveyed && history != job.history.end() &&
          predict_seconds(history->second, cost_of(candidate.row, candidate.variant->info)) >
              job.budget_seconds;
+}
+
+/// Ends the worker, which is the only way to be rid of such a thread.
+void require_rest(const StrayThreads& strays) {
+  if (!strays.keep_running()) return;
+  throw std::runtime_error(
+      "it leaves a thread running between launches, which would slow the other variants");
 }
 
 }  // namespace
@@ -81,6 +89,7 @@ void Trial::prepare(Candidate& candidate) {
     const std::int64_t free_before = free_bytes();
     const Setup setup{.knobs = row.knobs, .host_to_host = row.clock == "total"};
 
+    const StrayThreads strays;
     enter(candidate, "prepare phase", prepare_limit_seconds(job.budget_seconds));
     const Prepared prepared = [&] {
       const ScratchPoison poison;
@@ -91,6 +100,7 @@ void Trial::prepare(Candidate& candidate) {
       return made;
     }();
     leave(candidate, prepared.traits.place != Place::gpu);
+    require_rest(strays);
     channel.leave();
 
     row.workspace_bytes = std::max<std::int64_t>(0, free_before - free_bytes());
@@ -108,6 +118,7 @@ bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
   const bool is_first = candidate.launches == 0;
   std::optional<WrongAnswer> wrong;
   std::optional<Unsupported> unsupported;
+  const auto strays = is_first ? std::make_optional<StrayThreads>() : std::nullopt;
   enter(candidate, "launch", job.launch_limit_seconds());
   if (runner.gpu != nullptr) runner.gpu->release_cache_lines();
   try {
@@ -120,6 +131,7 @@ bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
   runner.wait();
   leave(candidate, is_first && !runner.arrays_on_card());
   if (const auto damage = runner.arena->find_damage()) throw Trespass(circumstances + *damage);
+  if (strays) require_rest(*strays);
   channel.leave();
   if (wrong) retire(candidate, Status::wrong, circumstances + wrong->reason);
   if (unsupported) skip(candidate, *unsupported);

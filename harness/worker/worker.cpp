@@ -49,7 +49,10 @@ void work(const Job& job, LazyGpu& gpu, const Channel& channel, std::optional<Tr
     }
     try {
       if (trial) run_task(*trial);
-    } catch (const WeakCheck&) {
+    } catch (const WeakCheck& error) {
+      // One file of a folder fails only its own case.
+      if (!request.files.empty() && request.case_name != kCustomCase)
+        throw std::runtime_error(error.what());
       if (!request.tentative) throw;
     }
     trial.reset();

@@ -45,7 +45,9 @@ def test_the_type_is_an_axis(traps):
 
     assert names().split() == [f"product/naive/usual/type={name}" for name in TYPES]
     assert names("--sweep", "type=float16:float64").count("\n") == 2
-    assert "no type 'half'; the choices are float64" in traps.refuses("run", "product", "--set=type=half")
+    assert "no type 'half'; the choices are float64" in traps.refuses(
+        "run", "product", "--set=type=half"
+    )
     traps("run", "product", "--variant=naive", "--set=columns=64", "--out=run.json")
     heading = traps("report", "run.json", "--layout", "sweeps").stdout.splitlines()[2]
     assert heading.split()[1:] == [f"type={name}" for name in TYPES]
@@ -54,7 +56,14 @@ def test_the_type_is_an_axis(traps):
 
 @pytest.mark.parametrize("layout", ["ladder", "cases", "sweeps", "cards", "means"])
 def test_a_lower_precision_has_its_speedup_and_is_marked(traps, layout):
-    traps("run", "product", "--variant=naive", "--variant=in_half", "--set=type=float32", "--out=run.json")
+    traps(
+        "run",
+        "product",
+        "--variant=naive",
+        "--variant=in_half",
+        "--set=type=float32",
+        "--out=run.json",
+    )
     text = traps("report", "run.json", "--layout", layout).stdout
     assert "in_half (FP16)" in text and "computes in FP16, with an error of " in text
     assert "×" in text or "no difference" in text
@@ -67,7 +76,14 @@ def test_an_oracle_that_is_wrong_fails_the_case(traps):
 
 def test_slow_answers_are_kept_and_a_damaged_cache_is_passed_over(traps, tmp_path):
     def references_run(*options):
-        traps("check", "slow", "--case=usual", "--variant=naive", *options, env={"OMP_NUM_THREADS": "1"})
+        traps(
+            "check",
+            "slow",
+            "--case=usual",
+            "--variant=naive",
+            *options,
+            env={"OMP_NUM_THREADS": "1"},
+        )
         return len([sign.rmdir() for sign in list(tmp_path.glob("reference-*"))])
 
     assert [references_run(), references_run(), references_run("--seed=2")] == [4, 0, 4]
@@ -93,7 +109,9 @@ def test_narrow_arrays_pass_through_npy_files(traps, tmp_path, element):
     y = np.load(tmp_path / "y.npy")
     assert y.tolist() == [4, -2] and y.dtype == ("f2" if element == "float16" else "f4")
     np.save(tmp_path / "x.npy", [1e300, 1])
-    assert f"which {element} cannot hold" in traps.refuses("solve", "product", *files, "--out=y.npy")
+    assert f"which {element} cannot hold" in traps.refuses(
+        "solve", "product", *files, "--out=y.npy"
+    )
 
 
 def test_the_bits_of_bfloat16_are_read_only_where_the_file_says_so(traps, tmp_path):

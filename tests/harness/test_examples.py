@@ -8,6 +8,7 @@ import scipy.io
 import scipy.sparse
 
 MATRIX = scipy.sparse.random(30, 30, 0.2, random_state=1)
+GENERAL = "%%MatrixMarket matrix coordinate real general\n"
 
 
 @pytest.mark.parametrize("name", ["gemm", "layernorm", "spmv"])
@@ -33,14 +34,17 @@ def test_every_variant_passes_on_every_shape(example, name):
         (MATRIX - MATRIX.T, {"symmetry": "skew-symmetric"}),
         (((MATRIX + MATRIX.T) > 0) * 1, {"symmetry": "symmetric", "field": "pattern"}),
         ((MATRIX * 9).astype(int), {"field": "integer"}),
+        ((MATRIX * 9).astype("u4"), {}),
         (scipy.sparse.tril(MATRIX), {"symmetry": "general"}),
     ],
 )
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
-def test_matrix_market_files_give_the_product(example, tmp_path, matrix, options, line_end):
+@pytest.mark.parametrize("untidy", [False, True])
+def test_matrix_market_files_give_the_product(example, tmp_path, matrix, options, untidy):
     file = tmp_path / "a.mtx"
     scipy.io.mmwrite(file, matrix, **options)
-    file.write_bytes(file.read_bytes().replace(b"\n", line_end))
+    if untidy:
+        text = file.read_text().lower().replace("\n", f"\r\n\r\n%{'-' * 2000}\r\n")
+        file.write_text(text, encoding="utf-8-sig")
     x = np.cos(np.arange(30))
     np.save(tmp_path / "x.npy", x)
     files = ["--in=matrix=a.mtx", "--in=x=x.npy", "--out=y.npy"]
@@ -54,8 +58,14 @@ def test_matrix_market_files_give_the_product(example, tmp_path, matrix, options
         ("2 2 1\n1 1 1\n", "does not start with %%MatrixMarket"),
         ("%%MatrixMarket matrix array real general\n1 1\n1\n", "dense"),
         ("%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 1 1\n", "complex"),
-        ("%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 1\n", "cannot be read"),
-        ("%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 1\n", "cannot be read"),
+        (f"{GENERAL}2 2 3\n1 1 1\n", "ends after 1 of its 3 entries"),
+        (f"{GENERAL}2 2 1\n1 1 1\n2 2 1\n", "line 4: it has over 1 entries"),
+        (f"{GENERAL}2 2 1\n3 1 1\n", "line 3: the entry is outside"),
+        (f"{GENERAL}2 2 1\n0 1 1\n", "line 3: the entry is outside"),
+        (f"{GENERAL}2 2 1\n1 1\n", "line 3: it has 2 numbers, not 3"),
+        (f"{GENERAL}2 2 1\n1 1 1,5\n", "line 3: '1,5' is not a number"),
+        (f"{GENERAL}2 2 1\n1 1 1.5D+02\n", "line 3: '1.5D+02' is not a number"),
+        (f"{GENERAL}2 2 1\n1 1 2.5e", "line 3: '2.5e' is not a number"),
     ],
 )
 def test_a_file_that_is_no_real_sparse_matrix_is_refused(example, tmp_path, text, cause):
@@ -65,7 +75,9 @@ def test_a_file_that_is_no_real_sparse_matrix_is_refused(example, tmp_path, text
 
 def test_solve_makes_up_no_input(example, tmp_path):
     scipy.io.mmwrite(tmp_path / "a.mtx", MATRIX)
-    assert "'x' is missing" in example("spmv").refuses("solve", "spmv", "--in=matrix=a.mtx", "--out=y.npy")
+    assert "'x' is missing" in example("spmv").refuses(
+        "solve", "spmv", "--in=matrix=a.mtx", "--out=y.npy"
+    )
 
 
 def test_a_folder_gives_a_case_for_each_file(example, tmp_path):

@@ -8,6 +8,7 @@ import pytest
 PROBLEMS = [
     *["tiny", "steep", "precise", "root", "ranged", "constant", "sum", "least", "copy", "bytes"],
     *["halving", "counts", "positives", "generated", "sorting", "doubling", "shared", "lingering"],
+    *["largest", "smallest", "any", "scan", "signs", "histogram", "norms", "hits"],
 ]
 ON_GPU = ["doubling", "sum", "least", "copy", "pairs", "cached"]
 
@@ -52,6 +53,21 @@ def test_honest_variants_pass_on_awkward_shapes(traps, problem, variant, seed):
 def test_a_check_that_cannot_fail_refuses_the_study(traps, problem, cause, command):
     message = traps.refuses(command, problem)
     assert f"{problem}/usual is refused" in message and cause in message
+
+
+def test_a_thread_that_keeps_spinning_costs_only_its_own_row(traps):
+    rows = traps.rows("spinning", status=1)
+    assert rows["spinning/reference/usual"]["status"] == "ok"
+    assert "leaves a thread running" in rows["spinning/pool/usual"]["reason"]
+
+
+def test_a_file_on_which_the_check_cannot_fail_costs_only_its_own_case(traps, tmp_path):
+    (tmp_path / "set").mkdir()
+    np.save(tmp_path / "set/blank.npy", np.zeros(99))
+    np.save(tmp_path / "set/waves.npy", np.cos(np.arange(999)))
+    rows = traps.rows("scan", "--in", "x=set", "--variant", "in_float", status=1)
+    assert "accepts outputs that are all zero" in rows["scan/in_float/blank"]["reason"]
+    assert rows["scan/in_float/waves"]["status"] == "ok"
 
 
 def test_inputs_from_a_file_are_changed_until_the_answer_is(traps, tmp_path):

@@ -23,21 +23,17 @@ struct CsrMatrix {
   Array values;
 };
 
+/// CHOLMOD guesses at what it cannot read. This gives the file as it is sure to take it, with a
+/// value in every entry, or throws InputError naming the line.
+std::string vetted_matrix_market(const std::filesystem::path& file);
+
 /// A real, integer or pattern matrix in coordinate form. A symmetric one gets both its triangles, a
 /// pattern gets ones, and repeated entries are added up. Throws InputError for any other file.
 inline CsrMatrix read_matrix_market(const std::filesystem::path& file) {
   const auto refusal = [&](const std::string& cause) {
     return InputError(file.string() + ": " + cause);
   };
-  std::string banner;
-  std::getline(open_file(file), banner);
-  for (char& c : banner) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  const auto says = [&](const char* word) { return banner.find(word) != std::string::npos; };
-  // Without a banner, CHOLMOD would guess at the symmetry.
-  if (!banner.starts_with("%%matrixmarket")) throw refusal("it does not start with %%MatrixMarket");
-  if (!says("coordinate")) throw refusal("it is a dense array, not a sparse matrix");
-  if (says("complex")) throw refusal("its values are complex");
-
+  std::string text = vetted_matrix_market(file);
   static thread_local std::string complaint;
   cholmod_common common;
   cholmod_start(&common);
@@ -50,8 +46,8 @@ inline CsrMatrix read_matrix_market(const std::filesystem::path& file) {
     return std::unique_ptr<cholmod_sparse, decltype(release)>(matrix, release);
   };
 
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(file.c_str(), "r"),
-                                                               std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(
+      fmemopen(text.data(), text.size(), "r"), std::fclose);
   const auto stored = owned(cholmod_read_sparse(stream.get(), &common));
   const auto whole = owned(cholmod_copy(stored.get(), /*stype=*/0, /*mode=*/1, &common));
   // CHOLMOD compresses columns, and those of the transpose are our rows.
@@ -65,7 +61,6 @@ inline CsrMatrix read_matrix_market(const std::filesystem::path& file) {
   CsrMatrix matrix{rows, static_cast<std::int64_t>(transpose->nrow), copy(offsets, rows + 1),
                    copy(static_cast<const std::int32_t*>(transpose->i), offsets[rows]),
                    copy(static_cast<const double*>(transpose->x), offsets[rows])};
-  if (says("pattern")) std::ranges::fill(matrix.values.view<double>(), 1);
   return matrix;
 }
 

@@ -222,7 +222,7 @@ template <class Args>
 struct AddOracle {
   template <class LaunchOrPrepare>
   explicit AddOracle(LaunchOrPrepare function) {
-    AddVariant<Args>({.name = "oracle", .kind = Kind::oracle}, function);
+    AddVariant<Args>(VariantInfo{.name = "oracle", .kind = Kind::oracle}, function);
   }
 };
 
