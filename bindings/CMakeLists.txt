@@ -24,7 +24,7 @@ target_include_directories(
   PRIVATE ${Ladder_SOURCE_DIR} ${Ladder_SOURCE_DIR}/harness)
 target_link_libraries(ladder_kernels PRIVATE ladder_variants Ladder::core fmt::fmt)
 if(LADDER_CUDA)
-  target_sources(ladder_kernels PRIVATE src/device.cu src/staging.cpp)
+  target_sources(ladder_kernels PRIVATE src/device.cu)
   target_compile_definitions(ladder_kernels PRIVATE LADDER_WITH_CUDA)
   target_link_libraries(ladder_kernels PRIVATE CUDA::cufft ${CMAKE_DL_LIBS})
 else()

@@ -31,7 +31,7 @@ function(_ladder_complete_harness folder)
 endfunction()
 
 function(_ladder_add_cuda gpu)
-  target_sources(ladder_core PRIVATE ${gpu}/resources.cpp ${gpu}/graph.cpp)
+  target_sources(ladder_core PRIVATE ${gpu}/resources.cpp ${gpu}/graph.cpp ${gpu}/staging.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know that nvcc has C++20.
     target_compile_options(ladder_core PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
   else()

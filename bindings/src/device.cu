@@ -7,8 +7,8 @@
 #include <string>
 
 #include "device.hpp"
+#include "gpu/staging.hpp"
 #include "ladder/graph.cuh"
-#include "staging.hpp"
 #include "status.hpp"
 
 namespace ladder::library {

@@ -36,7 +36,7 @@ void Arena::fill_guards(Buffer& buffer, std::byte value) {
 void Arena::load(const Instance& instance, std::size_t variation) {
   // A read past an input should spoil the answer, which the first three poisons do.
   for (auto& [name, buffer] : inputs_) {
-    memory_.copy(buffer.data, instance.inputs.at(name).data(), buffer.bytes);
+    memory_.upload(buffer.data, instance.inputs.at(name).data(), buffer.bytes);
     buffer.loaded_digest = memory_.digest(buffer.data, buffer.bytes);
     fill_guards(buffer, kPoisons[variation % 3].byte);
   }

@@ -31,7 +31,7 @@ Arena& Fixture::arena_for(Place place) {
 void Fixture::upload_answers() {
   if (!on_card_ || !can_judge_on_card()) return;
   for (const auto& [name, answer] : draw_.expected) {
-    gpu_.get().copy(answers_on_card_.at(name).get(), answer.data(), answer.bytes());
+    gpu_.get().upload(answers_on_card_.at(name).get(), answer.data(), answer.bytes());
   }
 }
 

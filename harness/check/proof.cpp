@@ -10,7 +10,7 @@ namespace ladder {
 namespace {
 
 constexpr int kMostBoldRedraws = 8;
-constexpr double kSecondsOfProbes = 0.5;
+constexpr double kSecondsOfProbes = 0.25;
 
 /// A check that throws on nonsense has rejected it.
 bool passes(const Problem& problem, const Draw& draw, const Arrays& outputs) {

@@ -7,6 +7,7 @@
 #include "gpu/cupti_tracer.hpp"
 #include "gpu/device_settings.hpp"
 #include "gpu/sensors.hpp"
+#include "gpu/staging.hpp"
 #include "gpu/stream_read.cuh"
 #include "gpu/tensor_ceilings.hpp"
 
@@ -27,6 +28,12 @@ class CudaGpu : public Gpu {
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, service_.get()));
+    check(cudaStreamSynchronize(service_.get()));
+  }
+
+  void upload(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    if (!PinnedStaging::pays_for(bytes)) return copy(to, from, bytes);
+    (staging_ ? *staging_ : staging_.emplace()).upload(to, from, bytes, service_.get());
     check(cudaStreamSynchronize(service_.get()));
   }
 
@@ -138,6 +145,7 @@ class CudaGpu : public Gpu {
   bool jumps_queue_ = false;
   DeviceBuffer<Deviation> result_{1};
   DeviceBuffer<std::byte> evictor_;
+  std::optional<PinnedStaging> staging_;
   std::optional<Sensors> sensors_;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kMostRounds = 16;
 constexpr double kRowMicroseconds = 120'000;
-constexpr double kWarmUpMicroseconds = 10'000;
+constexpr double kWarmUpMicroseconds = 5'000;
 
 /// The rounds that a series has had so far.
 class Record {
@@ -73,7 +73,8 @@ class Record {
 
   int rounds_wanted() const {
     if (effort_.rounds > 0) return std::max(kLeastRounds, effort_.rounds);
-    return medians_.empty() ? kLeastRounds : rounds_for(median(medians_.begin()->second));
+    if (medians_.empty()) return kLeastRounds;
+    return rounds_for(std::max(series_.wall_us, median(medians_.begin()->second)));
   }
 
   bool falls_short(const Samples& samples) const {

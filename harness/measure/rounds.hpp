@@ -25,6 +25,8 @@ struct Series {
   std::function<std::optional<Samples>()> turn;
   /// The measurement that Effort's least amounts are of.
   std::string headline;
+  /// What a launch is known to take, which can be far more than this meter sees of it.
+  double wall_us = 0;
 };
 
 /// Runs rounds in which each series takes a turn, in shuffled order. A measurement is kept only if

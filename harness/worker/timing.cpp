@@ -10,7 +10,7 @@
 namespace ladder {
 namespace {
 
-constexpr double kTurnMicroseconds = 2'000;
+constexpr double kTurnMicroseconds = 1'000;
 constexpr int kMostLaunchesPerTurn = 100;
 /// A turn is contended if threads waited for a core for this much of it.
 constexpr double kContendedShare = 0.1;
@@ -60,9 +60,10 @@ void measure(Trial& trial, MakeMeter make_meter) {
   for (Candidate& candidate : trial.active()) {
     if (!meter->applies(candidate.runner.value())) continue;
     timed.push_back(&candidate);
+    const Timing* const wall = candidate.row.timing("wall");
     series.push_back({candidate.row.name,
                       [&] { return timed_turn(trial, candidate, *meter, watch); },
-                      candidate.row.clock + "_us"});
+                      candidate.row.clock + "_us", wall != nullptr ? wall->median : 0});
   }
   std::vector<Measurements> measurements = run_rounds(series, trial.job.effort, trial.random);
   for (std::size_t i = 0; i < timed.size(); ++i) {

@@ -1,11 +1,11 @@
-#include "staging.hpp"
+#include "gpu/staging.hpp"
 
 #include <omp.h>
 
 #include <algorithm>
 #include <cstring>
 
-namespace ladder::library {
+namespace ladder {
 namespace {
 
 void copy_on_all_cores(std::byte* to, const std::byte* from, std::size_t bytes) {
@@ -52,4 +52,4 @@ void PinnedStaging::download(std::byte* to, const std::byte* from, std::size_t b
   }
 }
 
-}  // namespace ladder::library
+}  // namespace ladder

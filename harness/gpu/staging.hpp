@@ -2,7 +2,7 @@
 
 #include "ladder/cuda.cuh"
 
-namespace ladder::library {
+namespace ladder {
 
 /// Copies pageable memory through two pinned staging buffers. The driver would stage it on one
 /// core, at a fraction of the bus's rate; here all cores fill or empty one buffer while the other
@@ -28,4 +28,4 @@ class PinnedStaging {
   Buffer buffers_[2];
 };
 
-}  // namespace ladder::library
+}  // namespace ladder
