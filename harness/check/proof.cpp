@@ -73,17 +73,24 @@ std::optional<std::string> accepted_blank(const Problem& problem, const Draw& dr
 std::vector<Draw> with_new_draws(const Problem& problem, const Request& request, Draw timed,
                                  const DrawMaker& make) {
   std::vector<Draw> draws = {std::move(timed)};
+  const Instance instance = draws.front().instance;
   const auto add = [&](int number) {
-    if (auto draw = make(draws.front().instance, number)) draws.push_back(*std::move(draw));
+    auto draw = make(number, [&] { return redraw(problem, request, instance, number); });
+    if (draw) draws.push_back(*std::move(draw));
   };
-  const int usual = usual_redraws(problem, request, draws.front().instance);
-  // It must come straight after the timed draw.
-  if (usual > 0) add(kNudgedRedraw);
+  const int usual = usual_redraws(problem, request, instance);
   for (int number = 0; number < usual; ++number) add(number);
-  const int probes = useful_probes(problem, request, draws.front().instance);
+  // A mix of two draws might break the rules that a problem's own perturb keeps.
+  if (draws.size() > 1 && !problem.perturb) {
+    auto draw = make(kNudgedRedraw,
+                     [&] { return std::optional(nudged(problem, instance, draws[1].instance)); });
+    if (draw) draws.insert(draws.begin() + 1, *std::move(draw));  // Straight after the timed one.
+  }
   const Stopwatch stopwatch;
-  for (int probe = 0; probe < probes && stopwatch.seconds() < kSecondsOfProbes; ++probe)
-    add(kFirstProbe + probe);
+  for (int done = 0; done < useful_probes(problem, request, instance);) {
+    add(kFirstProbe + done++);
+    if (stopwatch.seconds() * (done + 1) / done > kSecondsOfProbes) break;
+  }
   share_scales(draws);
   if (usual == 0 || request.edge_case) return draws;
 

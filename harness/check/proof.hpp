@@ -7,6 +7,7 @@
 
 #include "check/draw.hpp"
 #include "ladder/errors.hpp"
+#include "ladder/function_ref.hpp"
 
 namespace ladder {
 
@@ -15,8 +16,11 @@ struct WeakCheck : InputError {
   using InputError::InputError;
 };
 
-/// New draw `number` with its answers, or nothing if the problem does not take it.
-using DrawMaker = std::function<std::optional<Draw>(const Instance& timed, int number)>;
+using MakeInputs = FunctionRef<std::optional<Redraw>()>;
+
+/// New draw `number`, from `inputs` and with its answers, or nothing if the problem does not take
+/// it.
+using DrawMaker = std::function<std::optional<Draw>(int number, MakeInputs inputs)>;
 
 /// Why the check is no use on this draw, if it accepts zeros or a poison in place of the answers.
 std::optional<std::string> accepted_blank(const Problem& problem, const Draw& draw);

@@ -82,10 +82,10 @@ Instance disturbed(const Problem& problem, const Instance& timed, bool reorder, 
   return instance;
 }
 
-/// Takes three elements of each input from `other`. They are ones that differ much, and at odd
-/// places, which most strides miss.
-Instance nudged(const Problem& problem, const Instance& timed, const Instance& other,
-                Random& random) {
+}  // namespace
+
+Redraw nudged(const Problem& problem, const Instance& timed, const Instance& other) {
+  Random random(timed.seed, kNudgedRedraw);
   Instance instance = with_own_arrays(problem, timed);
   for (const auto& [name, array] : instance.inputs) {
     if (is_fixed(problem, name) || array.size() == 0) continue;
@@ -95,6 +95,7 @@ Instance nudged(const Problem& problem, const Instance& timed, const Instance& o
     const auto change = [&](std::int64_t i) {
       return modulus(element(number, at(from, i), 0) - element(number, at(to, i), 0));
     };
+    // Ones that differ much, and at odd places, which most strides miss.
     for (int taken = 0; taken < 3; ++taken) {
       std::array<std::int64_t, 16> places{};
       for (std::int64_t& i : places) i = std::min(random.integer(0, to.size()) | 1, to.size() - 1);
@@ -102,10 +103,8 @@ Instance nudged(const Problem& problem, const Instance& timed, const Instance& o
       std::memcpy(at(to, place), at(from, place), to.type().bytes);
     }
   }
-  return instance;
+  return {instance, " that differ in a few elements"};
 }
-
-}  // namespace
 
 int useful_probes(const Problem& problem, const Request& request, const Instance& timed) {
   constexpr std::int64_t kInputsToAnOutput = 1000;
@@ -155,13 +154,6 @@ std::optional<Redraw> redraw(const Problem& problem, const Request& request, con
                   .description = " that are small but for two",
                   .uneven = true,
                   .is_probe = true};
-  }
-  if (number == kNudgedRedraw) {
-    // A mix of two draws might break the rules that a problem's own perturb keeps.
-    const auto other = problem.perturb ? std::nullopt : redraw(problem, request, timed, 0);
-    if (!other) return {};
-    return Redraw{nudged(problem, timed, other->instance, random),
-                  " that differ in a few elements"};
   }
   if (problem.perturb) {
     Instance instance = with_own_arrays(problem, timed);

@@ -33,7 +33,9 @@ std::optional<Instance> reseeded(const Problem& problem, const Request& request,
 /// their rules, so it is the last resort for an answer that nothing else changes.
 inline constexpr int kFirstBoldRedraw = 100;
 
-/// The timed inputs but for a few elements, which a cache that only samples them will overlook.
+/// The timed inputs but for three elements of each, which come from `other`. A cache that only
+/// samples its inputs will overlook them.
+Redraw nudged(const Problem& problem, const Instance& timed, const Instance& other);
 inline constexpr int kNudgedRedraw = 200;
 
 /// From this number on, a draw is a probe: it has its outliers in ever other places.

@@ -14,8 +14,9 @@ std::string caption_of(const Ladder& ladder) {
     const auto* real = std::get_if<double>(&value);
     parameters.push_back(name + "=" + (real ? fmt::format("{:.6g}", *real) : to_string(value)));
   }
-  std::string caption = fmt::format("{} ({}) on {}: {} clock", name_of(ladder), join(parameters),
-                                    ladder.machine, ladder.clock);
+  const std::string settings = parameters.empty() ? "" : " (" + join(parameters) + ")";
+  std::string caption =
+      fmt::format("{}{} on {}: {} clock", name_of(ladder), settings, ladder.machine, ladder.clock);
   if (ladder.context().gpu) caption += ", " + ladder.context().cache + " cache";
   if (!ladder.baseline) return caption + ".";
   const Step& baseline = *ladder.baseline;

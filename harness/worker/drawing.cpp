@@ -46,6 +46,14 @@ void enter_draw(Trial& trial, int number, double limit_seconds) {
   trial.channel.enter_draw(number, limit_seconds);
 }
 
+std::optional<Redraw> inputs_if_valid(Trial& trial, int number, MakeInputs make_inputs) {
+  if (contains(trial.job.invalid_draws, number)) return {};
+  enter_draw(trial, number, INFINITY);
+  std::optional<Redraw> inputs = make_inputs();
+  trial.channel.leave();
+  return inputs;
+}
+
 /// The draws of an instance, or why the check is no use on it.
 std::optional<std::string> try_proof(Trial& trial, const Instance& instance) {
   const Stopwatch stopwatch;
@@ -53,8 +61,8 @@ std::optional<std::string> try_proof(Trial& trial, const Instance& instance) {
   // Wide integers may be the counts of a loop.
   const double limit_seconds = 20 * stopwatch.seconds() + trial.job.launch_limit_seconds();
   int made = 0;
-  const auto make = [&](const Instance& base, int number) -> std::optional<Draw> {
-    std::optional<Redraw> inputs = draw_again(trial, base, number);
+  const auto make = [&](int number, MakeInputs make_inputs) -> std::optional<Draw> {
+    std::optional<Redraw> inputs = inputs_if_valid(trial, number, make_inputs);
     if (!inputs) return {};
     enter_draw(trial, number, inputs->wide ? limit_seconds : INFINITY);
     Draw draw = answered(trial, *std::move(inputs), fmt::format("new inputs {}", ++made));
@@ -87,11 +95,8 @@ void discount_unused_rows(Trial& trial) {
 }  // namespace
 
 std::optional<Redraw> draw_again(Trial& trial, const Instance& timed, int number) {
-  if (contains(trial.job.invalid_draws, number)) return {};
-  enter_draw(trial, number, INFINITY);
-  std::optional<Redraw> inputs = redraw(trial.problem, trial.request, timed, number);
-  trial.channel.leave();
-  return inputs;
+  return inputs_if_valid(trial, number,
+                         [&] { return redraw(trial.problem, trial.request, timed, number); });
 }
 
 void answer(Trial& trial) {
