@@ -59,7 +59,7 @@ void Arena::reset_outputs(const Poison& poison) {
 
 void Arena::read_outputs(const Arrays& outputs) const {
   for (const auto& [name, buffer] : outputs_) {
-    memory_.copy(outputs.at(name).data(), buffer.data, buffer.bytes);
+    memory_.download(outputs.at(name).data(), buffer.data, buffer.bytes);
   }
 }
 

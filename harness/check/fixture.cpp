@@ -49,6 +49,7 @@ Runner Fixture::bind(const Prepared& prepared, std::string range, Precision prec
 void Fixture::set_answers(Draw draw) {
   draw_ = std::move(draw);
   verdicts_.clear();
+  jitters_.clear();
   upload_answers();
 }
 
@@ -83,10 +84,14 @@ const Accuracy& Fixture::judge(const Runner& runner, Aside aside) {
     runner.arena->read_outputs(host_outputs_);
     return judge_host_outputs(runner, aside);
   }
-  const auto afresh = [&] {
-    if (runner.arrays_on_card() && can_judge_on_card()) return judge_on_card(runner);
+  const auto on_host = [&] {
     runner.arena->read_outputs(host_outputs_);
     return ladder::judge(problem_, draw_, host_outputs_, runner.precision);
+  };
+  const auto afresh = [&] {
+    if (!runner.arrays_on_card()) return on_host();
+    if (can_judge_on_card()) return judge_on_card(runner);
+    return jitters_[&runner].verdict(gpu_.get(), *runner.arena, draw_, on_host);
   };
   return remembered(runner.arena->digest_outputs(), runner.precision, afresh, aside);
 }

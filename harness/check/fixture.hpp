@@ -7,6 +7,7 @@
 
 #include "check/arena.hpp"
 #include "check/draw.hpp"
+#include "check/jitter.hpp"
 #include "check/solve.hpp"
 #include "ladder/function_ref.hpp"
 
@@ -86,6 +87,7 @@ class Fixture {
   Arrays host_outputs_;
   std::map<std::string, Bytes> answers_on_card_;
   std::map<std::pair<std::uint64_t, Precision>, Accuracy> verdicts_;
+  std::map<const Runner*, Jitter> jitters_;
 };
 
 }  // namespace ladder

@@ -22,7 +22,10 @@ class Memory {
   virtual Bytes allocate(std::size_t bytes) = 0;
   /// Either side may also be host memory.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
-  /// The same from the host, by the quickest means rather than those of a plain program.
+  /// The same from and to the host, by the quickest means rather than those of a plain program.
+  virtual void download(std::byte* to, const std::byte* from, std::size_t bytes) {
+    copy(to, from, bytes);
+  }
   virtual void upload(std::byte* to, const std::byte* from, std::size_t bytes) {
     copy(to, from, bytes);
   }

@@ -33,8 +33,13 @@ class CudaGpu : public Gpu {
 
   void upload(std::byte* to, const std::byte* from, std::size_t bytes) override {
     if (!PinnedStaging::pays_for(bytes)) return copy(to, from, bytes);
-    (staging_ ? *staging_ : staging_.emplace()).upload(to, from, bytes, service_.get());
+    staging().upload(to, from, bytes, service_.get());
     check(cudaStreamSynchronize(service_.get()));
+  }
+
+  void download(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    if (!PinnedStaging::pays_for(bytes)) return copy(to, from, bytes);
+    staging().download(to, from, bytes, service_.get());
   }
 
   void fill(void* to, std::byte value, std::size_t bytes) override {
@@ -126,6 +131,8 @@ class CudaGpu : public Gpu {
     copy(&value, on_card, sizeof value);
     return value;
   }
+
+  const PinnedStaging& staging() { return staging_ ? *staging_ : staging_.emplace(); }
 
   const Sensors& sensors() {
     if (!sensors_) {

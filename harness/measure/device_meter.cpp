@@ -19,6 +19,11 @@ class TracingChoice {
     return serial_us_ < concurrent_us_ ? Tracing::serial : Tracing::concurrent;
   }
 
+  /// Serial tracing has no records of some graphs.
+  void lose() {
+    if (next() == Tracing::serial) serial_us_ = INFINITY;
+  }
+
   void learn(const Timeline& timeline) {
     const double busy = busy_microseconds(timeline);
     if (next() == Tracing::serial) {
@@ -54,7 +59,10 @@ class DeviceMeter : public Meter {
 
   Samples collect(const Runner& runner, Row& row) override {
     std::vector<Timeline> launches = tracer_->collect();
-    if (launches.empty()) return {};
+    if (launches.empty()) {
+      choices_[&runner].lose();
+      return {};
+    }
     std::vector<double> times(launches.size());
     std::ranges::transform(launches, times.begin(), busy_microseconds);
 

@@ -29,6 +29,7 @@ class Record {
     while (state.KeepRunning()) {
       const Stopwatch stopwatch;
       Samples samples = turn();
+      if (samples.empty() && !dropped_) samples = turn();  // The meter may know a better way now.
       // A turn counts once it ends warm, so a slow launch is its own warm-up.
       while (rounds_ == 0 && !dropped_ && stopwatch.microseconds() < kWarmUpMicroseconds) {
         samples = turn();

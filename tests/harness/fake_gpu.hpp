@@ -40,7 +40,7 @@ class FakeGpu : public Gpu {
   const Card& card() const override { return card_; }
   std::string driver() override { return ""; }
   std::string toolkit() const override { return ""; }
-  std::size_t free_bytes() override { return 0; }
+  std::size_t free_bytes() override { return 1 << 20; }
   SensorReading read_sensors() override { return {}; }
   Ceilings measure_ceilings() override { return {}; }
   double measure_tensor_ceiling(FlopsField) override { return 0; }

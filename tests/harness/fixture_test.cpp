@@ -76,6 +76,30 @@ TEST(Fixture, ComparesOnTheCardOnceForEachPatternOfBitsAndDraw) {
   EXPECT_EQ(comparisons, 3);
 }
 
+TEST(Fixture, CallsAProblemsOwnCheckOnlyForOutputsThatDifferMoreThanThoseItPassed) {
+  int calls = 0;
+  Problem problem = kCopy;
+  problem.compare = [&](const Instance&, const Arrays& outputs, const Arrays&) {
+    ++calls;
+    return Comparison{std::abs(outputs.at("y").view<float>()[2] - 3), 1e-4};
+  };
+  LazyGpu gpu(std::make_unique<FakeGpu>(nullptr));
+  const Draw draw = draw_of({1, 2, 3});
+  Fixture fixture(problem, draw.instance, gpu, kGuardBytes);
+  const Runner runner =
+      fixture.bind({[](const Call&) { return nullptr; }, {.place = Place::gpu}}, "");
+  fixture.set_answers(draw);
+  const auto passes = [&](float error) {
+    std::ranges::copy(std::vector{1.0F, 2.0F, 3 + error},
+                      runner.arena->call().output<float>("y").data);
+    return fixture.judge(runner, [](FunctionRef<void()> judge) { judge(); }).passed;
+  };
+  for (const float error : {1e-5F, 0.0F, 2e-5F, -3e-5F, 3e-5F}) EXPECT_TRUE(passes(error));
+  EXPECT_EQ(calls, 3);
+  EXPECT_FALSE(passes(2e-4F));
+  EXPECT_FALSE(passes(NAN));
+}
+
 TEST(Fixture, SeesOneGuardBandCopiedOntoAnother) {
   Bench bench;
   bench.count = 4;
@@ -98,6 +122,14 @@ TEST(DeviceMeter, TracesManyBlocksInTheWayThatSlowsThemLeast) {
   EXPECT_THAT(times(94, 1 << 20), ElementsAre(100, 94, 94, 94));
   EXPECT_THAT(times(102, 1 << 20), ElementsAre(100, 102, 100, 100));
   EXPECT_THAT(times(102, 100), ElementsAre(100, 100, 100, 100));
+}
+
+TEST(DeviceMeter, GoesBackToConcurrentTracingIfSerialHasNoRecords) {
+  Bench bench([](Tracing tracing) {
+    return tracing == Tracing::serial ? std::nullopt
+                                      : std::optional(Timeline{kernel(0, 100, 1 << 20)});
+  });
+  EXPECT_THAT(bench.device_times(4), ElementsAre(100, 100, 100));
 }
 
 TEST(DeviceMeter, NeverSerialisesKernelsThatOverlap) {
