@@ -21,7 +21,7 @@ namespace ladder {
 namespace {
 
 Array read_output(const Output& output, const std::string& file, const Instance& instance) {
-  const Array array = read_npy(file, {output.type});
+  Array array = read_npy(file, {output.type});
   const Shape shape = resolve(output.shape, instance.parameters);
   try {
     if (array.shape() == shape) return array;

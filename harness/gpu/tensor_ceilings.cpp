@@ -67,8 +67,9 @@ std::string one_repeat(const Instruction& i) {
               (i.k == 16 ? ", 0, 0;\n" : ";\n");
     } else {
       const std::string sum = registers("d", chain * i.accumulators, i.accumulators);
-      text += "mma.sync.aligned." + shape + ".row.col." + i.types + " " + sum + ", " +
-              registers("x", 0, i.a, 0) + ", " + registers("x", 0, i.b, 0) + ", " + sum + ";\n";
+      text += "mma.sync.aligned." + shape + ".row.col." + i.types + " ";
+      text += sum + ", " + registers("x", 0, i.a, 0) + ", " + registers("x", 0, i.b, 0) + ", ";
+      text += sum + ";\n";
     }
   }
   if (!is_of_four_warps(i)) return text;

@@ -46,7 +46,7 @@ Banner read_banner(std::string line) {
     throw InputError("it does not start with %%MatrixMarket and four more words");
   if (words[2] != "coordinate") throw InputError("it is a dense array, not a sparse matrix");
   if (words[3] == "complex") throw InputError("its values are complex");
-  const Banner banner{words[3] == "pattern", std::string(words[4])};
+  Banner banner{words[3] == "pattern", std::string(words[4])};
   if (!contains(Words{"general", "symmetric", "skew-symmetric"}, words[4]))
     throw InputError(fmt::format("'{:.40}' is no symmetry of a real matrix", words[4]));
   return banner;

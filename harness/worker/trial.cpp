@@ -57,6 +57,12 @@ Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu&
   channel.planned(rows);
 }
 
+std::vector<std::reference_wrapper<Candidate>> Trial::active() {
+  std::vector<std::reference_wrapper<Candidate>> still_in(candidates.begin(), candidates.end());
+  std::erase_if(still_in, [](const Candidate& candidate) { return !candidate.runner; });
+  return still_in;
+}
+
 void Trial::enter(Candidate& candidate, const char* phase, double limit_seconds) {
   channel.enter(*candidate.entry, phase, limit_seconds);
   candidate.state.restore();

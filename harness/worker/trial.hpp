@@ -2,8 +2,8 @@
 // end.
 #pragma once
 
+#include <functional>
 #include <optional>
-#include <ranges>
 #include <vector>
 
 #include "check/fixture.hpp"
@@ -36,9 +36,7 @@ class Trial {
         const Channel& channel);
 
   /// The candidates that are still in.
-  auto active() {
-    return candidates | std::views::filter([](const Candidate& c) { return c.runner.has_value(); });
-  }
+  std::vector<std::reference_wrapper<Candidate>> active();
 
   /// Runs the prepare phase and binds the launcher, or skips the row.
   void prepare(Candidate& candidate);

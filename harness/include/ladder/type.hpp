@@ -80,7 +80,11 @@ constexpr std::size_t count_numbers(Probes... probes) {
 template <class T, std::size_t... kIndices>
 constexpr auto find_fields(std::index_sequence<kIndices...>) {
   std::array<Field, sizeof...(kIndices)> fields{};
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored \
+    "-Wmissing-braces"  // Leaving them out is what reaches nested fields.
   static_cast<void>(T{Probe{&fields[kIndices]}...});
+#pragma GCC diagnostic pop
   int end = 0;
   for (Field& field : fields) {
     field.offset = (end + field.type.bytes - 1) / field.type.bytes * field.type.bytes;
