@@ -2,6 +2,10 @@
 if(LADDER_CUDA)
   ladder_add_study(ladder_calibration calibration.cu)
   ladder_warnings(ladder_calibration)
+
+  # A product to tune, which benchmarks/tuning.py gives to Kernel Tuner too.
+  ladder_add_study(ladder_tuning tuning.cu)
+  ladder_warnings(ladder_tuning)
 endif()
 
 # The five problems, with the C library among their variants; see benchmarks/library.py.

@@ -20,7 +20,7 @@ function(_ladder_complete_harness folder)
     _ladder_add_cuda(${folder}/gpu)
   else()
     target_sources(ladder_core PRIVATE ${folder}/gpu/no_range.cpp)
-    target_sources(ladder_gpu PRIVATE ${folder}/gpu/no_gpu.cpp)
+    target_sources(ladder_gpu PRIVATE ${folder}/gpu/no_gpu.cpp ${folder}/gpu/no_nvrtc.cpp)
     target_compile_definitions(ladder_gpu PRIVATE "LADDER_WHY_NO_CUDA=\"${LADDER_WHY_NO_CUDA}\"")
   endif()
 
@@ -31,7 +31,8 @@ function(_ladder_complete_harness folder)
 endfunction()
 
 function(_ladder_add_cuda gpu)
-  target_sources(ladder_core PRIVATE ${gpu}/resources.cpp ${gpu}/graph.cpp ${gpu}/staging.cpp)
+  target_sources(ladder_core PRIVATE ${gpu}/resources.cpp ${gpu}/graph.cpp ${gpu}/staging.cpp
+                 ${gpu}/loaded_kernel.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know that nvcc has C++20.
     target_compile_options(ladder_core PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
   else()
@@ -56,6 +57,16 @@ function(_ladder_add_cuda gpu)
   else()
     message(WARNING "Ladder: this CUDA toolkit has no NVTX headers, so `profile` will find no ranges")
     target_sources(ladder_core PRIVATE ${gpu}/no_range.cpp)
+  endif()
+
+  find_path(LADDER_NVRTC_INCLUDE_DIR nvrtc.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  if(TARGET CUDA::nvrtc AND LADDER_NVRTC_INCLUDE_DIR)
+    target_sources(ladder_gpu PRIVATE ${gpu}/nvrtc.cpp)
+    target_compile_definitions(ladder_gpu PRIVATE "LADDER_NVRTC_FOLDER=\"$<TARGET_FILE_DIR:CUDA::nvrtc>\""
+                               "LADDER_NVRTC_INCLUDES=\"${LADDER_NVRTC_INCLUDE_DIR}\"")
+  else()
+    message(WARNING "Ladder: this CUDA toolkit has no NVRTC, so compile-time knobs keep their defaults")
+    target_sources(ladder_gpu PRIVATE ${gpu}/no_nvrtc.cpp)
   endif()
 
   if(TARGET CUDA::cupti)

@@ -39,6 +39,22 @@ function(_ladder_find_matrix_market)
   target_link_libraries(Ladder::matrix_market INTERFACE ${LADDER_CHOLMOD_LIBRARY})
 endfunction()
 
+# Tells the program how nvcc compiles its kernels, so that NVRTC can do likewise.
+function(_ladder_record_kernel_build name flags)
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+  list(JOIN flags "\n" flags)
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+    set(${property} "$<JOIN:$<TARGET_PROPERTY:${name},${property}>,\n>")
+  endforeach()
+  set(record ${CMAKE_CURRENT_BINARY_DIR}/${name}_kernel_build.cpp)
+  file(GENERATE OUTPUT ${record} CONTENT
+"#include \"ladder/build_info.hpp\"
+static const ladder::AddKernelBuild build(R\"=(${CMAKE_BINARY_DIR}\n${CMAKE_CURRENT_BINARY_DIR})=\",
+  R\"=(${INCLUDE_DIRECTORIES})=\", R\"=(${COMPILE_DEFINITIONS})=\", R\"=(${flags}\n${COMPILE_OPTIONS})=\");
+" CONDITION $<COMPILE_LANGUAGE:CUDA>)
+  target_sources(${name} PRIVATE ${record})
+endfunction()
+
 function(_ladder_add_study name)
   set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}_build_info.cpp)
   add_executable(${name} ${stamp})
@@ -58,6 +74,7 @@ function(_ladder_add_study name)
     string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
     string(APPEND flags ", nvcc ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}"
            " -lineinfo for architecture ${architectures}")
+    _ladder_record_kernel_build(${name} "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}")
   endif()
   # Runs at every build, so that results name the commit they came from.
   add_custom_target(
@@ -81,6 +98,14 @@ function(ladder_add_problem name)
   target_include_directories(ladder_${name} PUBLIC ${Ladder_SOURCE_DIR})
   target_link_libraries(ladder_${name} PUBLIC Ladder::core fmt::fmt)
   ladder_warnings(ladder_${name})
+
+  # The fitted costs, as a string literal to include.
+  if(EXISTS ${variants}/parts/costs.txt)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${variants}/parts/costs.txt)
+    file(READ ${variants}/parts/costs.txt costs)
+    file(CONFIGURE OUTPUT costs.inc CONTENT "R\"(@costs@)\"\n" @ONLY)
+    target_include_directories(ladder_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
 endfunction()
 
 function(_ladder_add_sources target)

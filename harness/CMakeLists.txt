@@ -8,7 +8,8 @@ target_include_directories(ladder_base PUBLIC include PRIVATE .)
 target_link_libraries(ladder_base PUBLIC OpenMP::OpenMP_CXX PRIVATE fmt::fmt)
 
 file(GLOB command_sources CONFIGURE_DEPENDS
-     check/*.cpp measure/*.cpp worker/*.cpp results/*.cpp report/*.cpp profile/*.cpp cli/*.cpp)
+     check/*.cpp compile/*.cpp measure/*.cpp worker/*.cpp tune/*.cpp results/*.cpp report/*.cpp
+     profile/*.cpp cli/*.cpp)
 _ladder_embed_example(${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
 add_library(ladder_commands STATIC ${command_sources} ${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
 target_include_directories(ladder_commands PUBLIC .)
@@ -23,7 +24,7 @@ foreach(source IN LISTS base_sources command_sources)
 endforeach()
 # Ladder::kernels takes the rest of core/, and has no registry.
 set_source_files_properties(core/default_inputs.cpp core/instance.cpp core/needs.cpp core/progress.cpp core/registry.cpp
-                            core/trial_shapes.cpp PROPERTIES UNITY_GROUP registry)
+                            core/trial_shapes.cpp core/kernel_name.cpp core/program_digest.cpp PROPERTIES UNITY_GROUP registry)
 # The unit tests take the rest of worker/, and have no build to describe.
 set_source_files_properties(worker/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(ladder_base ladder_commands PROPERTIES UNITY_BUILD ${LADDER_UNITY} UNITY_BUILD_MODE GROUP)

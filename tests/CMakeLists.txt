@@ -6,6 +6,8 @@ target_link_libraries(ladder_tests PRIVATE ladder_commands GTest::gmock GTest::g
 ladder_warnings(ladder_tests)
 set_source_files_properties(harness/profile_test.cpp PROPERTIES COMPILE_DEFINITIONS
                             "LADDER_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
+set_source_files_properties(harness/compile_test.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "LADDER_TEST_INCLUDES=\"${PROJECT_SOURCE_DIR}/harness/include\"")
 add_dependencies(ladder_tests ladder)
 add_test(NAME unit COMMAND ladder_tests)
 

@@ -19,9 +19,6 @@ std::vector<Field> fields(ladder_bioheat& d) {
 }
 constexpr FieldMap<ladder_bioheat> kFieldMap{fields, bioheat::parameters};
 
-/// On one core, since only a body too small for more can be quicker on the CPU.
-constexpr double kSecondsPerUpdate = 3e-9;
-
 /// `structs` holds the bytes of ladder_tissues.
 Array table_of(const Array& structs) {
   const auto* first = reinterpret_cast<const ladder_tissue*>(structs.data());
@@ -55,8 +52,7 @@ class BioheatPlan final : public Plan<bioheat::Args> {
     add_input("sink", args_.sink);
     add_output("temperature", args_.temperature);
     add_output("hottest", args_.hottest, {.alignment = sizeof(float), .may_be_null = true});
-    prepare(kSecondsPerUpdate * static_cast<double>(instance_.inputs.at("labels").size()) *
-            static_cast<double>(d.steps + 1));
+    prepare();
   }
 
   void run(const float* start, const float* source, const float* sink, float* temperature,

@@ -15,9 +15,6 @@ std::vector<Field> fields(ladder_fourier& d) {
 }
 constexpr FieldMap<ladder_fourier> kFieldMap{fields, fourier::parameters};
 
-/// Even the smallest transform on the CPU takes longer than a round trip to the GPU.
-constexpr double kSlowerThanTheBus = INFINITY;
-
 class FourierPlan final : public Plan<fourier::Args> {
  public:
   FourierPlan(ladder_place place, const ladder_fourier& d)
@@ -27,7 +24,7 @@ class FourierPlan final : public Plan<fourier::Args> {
     add_input("points", args_.points, {.type = coordinate});
     add_input("weights", args_.weights, {.present = d.has_weights != 0});
     add_output("sums", args_.sums);
-    prepare(kSlowerThanTheBus);
+    prepare();
   }
 
   template <class Coordinate>

@@ -1,5 +1,3 @@
-#include <omp.h>
-
 #include "description.hpp"
 #include "plan.hpp"
 #include "problems/overlap_add/domain.hpp"
@@ -15,24 +13,17 @@ std::vector<Field> fields(ladder_overlap_add& d) {
 }
 constexpr FieldMap<ladder_overlap_add> kFieldMap{fields, overlap_add::parameters};
 
-double cpu_seconds(const overlap_add::Sizes& sizes) {
-  constexpr double kSecondsPerProduct = 0.2e-9, kSecondsPerValue = 2e-9;
-  const double values = 1.0 * sizes.C * sizes.length + 1.0 * sizes.sources * sizes.D;
-  return (kSecondsPerProduct * sizes.products() + kSecondsPerValue * values) /
-         omp_get_max_threads();
-}
-
 class OverlapAddPlan final : public Plan<overlap_add::Args> {
  public:
   OverlapAddPlan(ladder_place place, const ladder_overlap_add& d, const void* y)
       : Plan(place, kFieldMap.read(d), overlap_add::inputs(), overlap_add::outputs()) {
-    const overlap_add::Sizes sizes = overlap_add::settle_sizes(instance_);
+    overlap_add::settle_sizes(instance_);
     copy_input("y", y);
     largest_tap_ = overlap_add::largest_tap(instance_);
     add_input("y", args_.y);
     add_input("z", args_.z);
     add_output("x", args_.x);
-    prepare(cpu_seconds(sizes));
+    prepare();
   }
 
   void run(const void* z, void* x, Stream stream) {

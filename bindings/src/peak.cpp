@@ -21,7 +21,7 @@ class PeakPlan final : public Plan<peak::Args> {
     add_input("index", args_.index.data,
               {.alignment = sizeof(std::int64_t), .present = d.has_index != 0});
     add_output("peaks", args_.peaks);
-    prepare(kFasterThanTheBus);
+    prepare();
   }
 
   void run(const float* planes, const std::int64_t* index, float* peaks, Stream stream) {

@@ -11,10 +11,6 @@ using namespace ladder::library;
 
 namespace {
 
-/// A run on the GPU from pageable host memory: its copies, launch and wait, and its bytes.
-constexpr double kRoundTripSeconds = 20e-6;
-constexpr double kBusBytesPerSecond = 20e9;
-
 /// A plan has one workspace, so a second run must not start while the first is being enqueued.
 class RunGuard {
  public:
@@ -87,10 +83,10 @@ void ladder_plan::link_output(const char* name, void* field, const OutputOptions
   arrays_.emplace_back(std::move(spec), true, field);
 }
 
-void ladder_plan::prepare(double cpu_seconds) {
+void ladder_plan::prepare() {
   if (place_ == LADDER_HOST_ON_CPU) return prepare_on_cpu();
   if (place_ != LADDER_HOST) return prepare_on_gpu();
-  if (cpu_seconds < seconds_over_the_bus()) return prepare_on_cpu();
+  if (is_quicker_on_cpu(shapes())) return prepare_on_cpu();
   try {
     prepare_on_gpu();
   } catch (const NoGpu&) {
@@ -115,14 +111,6 @@ Call ladder_plan::shapes() const {
     slots[spec.declared_name] = {.type = spec.type, .size = array.size(), .present = spec.planned};
   }
   return call;
-}
-
-double ladder_plan::seconds_over_the_bus() const {
-  double bytes = 0;
-  for (const RunArray& array : arrays_) {
-    bytes += static_cast<double>(array.size()) * array.spec().type.bytes;
-  }
-  return kRoundTripSeconds + bytes / kBusBytesPerSecond;
 }
 
 void ladder_plan::prepare_on_cpu() {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ladder/choice.hpp"
 #include "ladder/function_ref.hpp"
 #include "ladder/kernels.h"
 #include "ladder/problem.hpp"
@@ -75,8 +76,7 @@ struct ladder_plan {
     link_output(name, &field, options);
   }
 
-  /// `cpu_seconds` is a rough guess at a run of `cpu_threads`, to weigh against the bus.
-  void prepare(double cpu_seconds);
+  void prepare();
 
   /// `check_host_inputs` throws for bad values in those inputs that are on_host().
   void run(std::initializer_list<const void*> pointers, ladder::Stream stream,
@@ -93,6 +93,8 @@ struct ladder_plan {
     std::shared_ptr<std::byte> on_device = {};
   };
 
+  /// As `best` would decide. Asking first spares a caller with host arrays the start of CUDA.
+  virtual bool is_quicker_on_cpu(const ladder::Call& shapes) const = 0;
   /// Prepares `best`, or `cpu_threads` if the setup has no card.
   virtual ladder::LaunchTraits make_launcher(const ladder::Call& shapes,
                                              const ladder::Setup& setup) = 0;
@@ -101,7 +103,6 @@ struct ladder_plan {
   void link_input(const char* name, void* field, const ladder::library::InputOptions& options);
   void link_output(const char* name, void* field, const ladder::library::OutputOptions& options);
   ladder::Call shapes() const;
-  double seconds_over_the_bus() const;
   void prepare_on_cpu();
   void prepare_on_gpu();
   void require_capturable(ladder::Stream stream, bool has_host_arrays) const;
@@ -122,11 +123,7 @@ struct ladder_plan {
 
 namespace ladder::library {
 
-/// For prepare(): the cores are faster than the bus at any size, as `best` knows too. Saying so
-/// here spares a caller with host arrays the start of CUDA.
-inline constexpr double kFasterThanTheBus = 0;
-
-/// `best` and `cpu_threads` are found in the namespace of `Args`.
+/// `methods`, `cpu_threads` and `cpu_seconds` are found in the namespace of `Args`.
 template <class Args>
 class Plan : public ladder_plan {
  public:
@@ -140,11 +137,16 @@ class Plan : public ladder_plan {
   Args args_{};
 
  private:
+  bool is_quicker_on_cpu(const Call& shapes) const override {
+    return suits_cpu(shapes, cpu_seconds(Args::bind(shapes)));
+  }
+
   LaunchTraits make_launcher(const Call& shapes, const Setup& setup) override {
     launcher_.reset();
     args_ = Args::bind(shapes);
     if constexpr (kWithCuda) {
-      if (!setup.card.name.empty()) return launcher_.emplace(best(args_, setup)).traits;
+      if (!setup.card.name.empty())
+        return launcher_.emplace(quickest(methods(args_, setup), setup)).traits;
     }
     return launcher_.emplace(cpu_threads(args_, setup)).traits;
   }

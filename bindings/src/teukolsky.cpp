@@ -39,7 +39,7 @@ class TeukolskyPlan final : public Plan<teukolsky::Args> {
     add_input("orbit", args_.orbit, {.alignment = sizeof(double)});
     add_input("th", args_.th, {.alignment = sizeof(double)});
     add_output("source", args_.source);
-    prepare(kFasterThanTheBus);
+    prepare();
   }
 
   void run(const ladder_particle* orbit, const double* th, std::int64_t first, void* source,

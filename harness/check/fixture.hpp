@@ -56,6 +56,9 @@ class Fixture {
   Arena& arena_for(Place place);
   Runner bind(const Prepared& prepared, std::string range, Precision precision = Precision::full);
 
+  /// Another runner may come to have its address.
+  void forget(const Runner& runner) { jitters_.erase(&runner); }
+
   /// Takes a draw whose inputs are the ones in place.
   void set_answers(Draw draw);
   /// Puts a draw of the same shapes at the same addresses.

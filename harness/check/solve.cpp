@@ -1,6 +1,7 @@
 #include "check/solve.hpp"
 
 #include "check/arena.hpp"
+#include "compile/compilation.hpp"
 #include "core/registry.hpp"
 
 namespace ladder {
@@ -25,6 +26,10 @@ Prepared prepare_variant(const Variant& variant, const Instance& instance, Setup
                          LazyGpu& gpu, const Call* arrays) {
   const bool needs_gpu = variant.info.place != Place::cpu;
   if (needs_gpu) setup.card = gpu.get().card();
+  if (variant.info.constraint && !variant.info.constraint(instance.parameters.with(setup.knobs))) {
+    throw Unsupported("its constraint rules out these knobs on this shape");
+  }
+  load_kernels(variant, setup);
   Prepared prepared = variant.prepare(
       arrays ? *arrays : shapes_call(problem_of(variant, instance.parameters), instance), setup);
   if (needs_gpu) gpu.get().synchronize();

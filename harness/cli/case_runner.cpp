@@ -53,16 +53,10 @@ std::vector<Row> CaseRunner::run(Task task, const Selection& selection, const Po
   job.requests = {request};
   job.swept_parameters = point.swept_parameters;
   job.history = history;
-  for (const ArithmeticUnit& unit : kArithmeticUnits) {
-    if (ceilings_ == nullptr || ceilings_->flops.*unit.flops > 0)
-      job.measured_units.emplace_back(unit.key);
-  }
+  job.measured_units = measured_units(ceilings_);
   Outcome outcome = supervise(job, supervision);
   history = outcome.history;
-  for (const ArithmeticUnit& unit : kArithmeticUnits) {
-    if (outcome.ceilings.contains(unit.key))
-      ceilings_->flops.*unit.flops = outcome.ceilings.at(unit.key);
-  }
+  if (ceilings_ != nullptr) add_ceilings(outcome, *ceilings_);
   ++done_;
   progress_.clear();
   return outcome.rows.front();

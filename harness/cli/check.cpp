@@ -201,7 +201,10 @@ int check_command(const Options& options) {
   const bool chose_cases = !options.cases.empty() || !options.inputs.empty();
   Options selectors = options;
   selectors.quick = !chose_cases;
-  const std::vector<Selection> selections = select(selectors);
+  std::vector<Selection> selections = select(selectors);
+  for (Selection& selection : selections) {
+    if (!chose_cases) selection.entries = selection.entries_at({});  // At the best single setting.
+  }
   const std::optional<std::string> sanitizer = find_program("compute-sanitizer");
   if (options.sanitize && !sanitizer) {
     throw InputError("compute-sanitizer is not on the PATH. It comes with the CUDA Toolkit");

@@ -10,6 +10,7 @@
 #include "cli/device.hpp"
 #include "core/registry.hpp"
 #include "io/interrupt.hpp"
+#include "tune/compiler_pool.hpp"
 #include "worker/worker.hpp"
 
 namespace ladder {
@@ -36,6 +37,8 @@ class CommandLine {
     add_list();
     add_run();
     add_survey();
+    add_tune();
+    add_refit();
     add_check();
     add_solve();
     add_inputs();
@@ -44,6 +47,7 @@ class CommandLine {
     add_profile();
     add_new();
     add("try-device", "", [](const Options&) { return try_device(); })->group("");
+    add("compiler", "", [](const Options&) { return run_compiler(); })->group("");
     add("worker", "", [](const Options& options) { return run_worker(options.out); })
         ->group("")
         ->add_option("job", options_.out)
@@ -129,6 +133,19 @@ class CommandLine {
         ->check(CLI::IsMember({"wall", "device", "total"}));
   }
 
+  void add_shard(CLI::App* command, const char* help) {
+    command->add_option("--shard", options_.shard, help)->type_name("I/N");
+  }
+
+  void add_shapes(CLI::App* command, const char* help) {
+    command->add_option("--shapes", options_.shapes, help)
+        ->transform(valid({.name = "shapes", .value = 0, .minimum = 1, .maximum = 10'000}));
+  }
+
+  void add_tuned(CLI::App* command) {
+    repeated(command, "--tuned", options_.tuned, "FILE", "Use the winners that `tune` wrote there");
+  }
+
   void add_list() {
     CLI::App* command = add("list", "Show the problems, cases and variants", list_command);
     command->add_option("problems", options_.problems, "Default: all");
@@ -142,11 +159,8 @@ class CommandLine {
     repeated(command, "--sweep", options_.sweeps, "KEY=A:B:C", "Run each of a list of values");
     command->add_flag("--quick", options_.quick, "Only the smallest cases");
     add_device(command);
-    command
-        ->add_option_function<std::string>(
-            "--shard", [this](const std::string& which) { options_.shard = which; },
-            "Only the Ith of N parts of the cases; I counts from 1")
-        ->type_name("I/N");
+    add_shard(command, "Only the Ith of N parts of the cases; I counts from 1");
+    add_tuned(command);
     command->add_flag("--dry-run", options_.dry_run, "Only list the cases, as if there were a GPU");
     add_cache(command);
     add_budget(command);
@@ -175,9 +189,7 @@ class CommandLine {
     command->add_option("problems", options_.problems, "Default: all");
     repeated(command, "--variant", options_.variants, "GLOB", "Default: the contenders and peers");
     repeated(command, "--set", options_.settings, "KEY=VALUE", "Hold a parameter or a knob fixed");
-    command->add_option("--shapes", options_.shapes, "How many for each problem")
-        ->capture_default_str()
-        ->transform(valid({.name = "shapes", .value = 0, .minimum = 1, .maximum = 10'000}));
+    add_shapes(command, "How many for each problem; default: 12");
     add_seed(command);
     add_cache(command);
     add_budget(command);
@@ -185,13 +197,53 @@ class CommandLine {
     add_device(command);
   }
 
+  void add_tune() {
+    CLI::App* command =
+        add("tune", "Find the fastest right setting of variants' knobs", tune_command);
+    command->add_option("problems", options_.problems, "Default: all");
+    add_selectors(command);
+    command->add_flag("--peers", options_.peers, "Only the peers");
+    command->add_flag("--quick", options_.quick, "Only the smallest cases");
+    repeated(command, "--sweep", options_.sweeps, "KEY=A:B:C",
+             "A knob's values to try, or a parameter's to tune for");
+    command
+        ->add_option("--seconds", options_.seconds,
+                     "For the whole command; default: 120 a variant and case")
+        ->transform(valid({.name = "seconds", .value = 0.0, .minimum = 0}));
+    add_shard(command, "Only the Ith of N parts of the settings; I counts from 1");
+    repeated(command, "--from", options_.earlier, "FILE",
+             "Go on from the searches in a results file");
+    add_cache(command);
+    add_budget(command);
+    command->add_option("--out", options_.out, "The results file")->type_name("FILE");
+    add_device(command);
+  }
+
+  void add_refit() {
+    CLI::App* command =
+        add("refit", "Fit the costs that best chooses by to this card", refit_command);
+    command->add_option("problems", options_.problems, "Default: all that have costs");
+    add_shapes(command, "How many for each problem, besides its cases; default: 300");
+    add_seed(command);
+    add_budget(command);
+    CLI::Option* out =
+        command->add_option("--out", options_.out, "Keep the times in a results file")
+            ->type_name("FILE");
+    repeated(command, "--from", options_.earlier, "FILE",
+             "Fit to the times kept there, and measure nothing")
+        ->excludes(out);
+    add_device(command);
+  }
+
   void add_check() {
     CLI::App* command = add("check", "Check variants on awkward and random shapes", check_command);
     command->add_option("problems", options_.problems, "Default: all");
     add_selectors(command);
+    add_tuned(command);
     add_budget(command);
     CLI::Option* sanitize = command->add_flag(
         "--sanitize", options_.sanitize, "Also under compute-sanitizer's memcheck and racecheck");
+    sanitize->excludes("--tuned");
     repeated(command, "--output", options_.outputs, "NAME=FILE", "Check another program's output")
         ->excludes(sanitize);
     CLI::Option* times =
@@ -260,6 +312,7 @@ class CommandLine {
     add_one_problem(command);
     add_selectors(command);
     command->get_option("--variant")->required();
+    add_tuned(command);
     command->add_option("--tool", options_.tool)
         ->capture_default_str()
         ->check(CLI::IsMember({"ncu", "nsys"}));

@@ -31,12 +31,18 @@ struct Options {
   std::string out;
   std::string times;
   std::vector<std::string> files;
+  /// Results of `tune`, whose winners to use.
+  std::vector<std::string> tuned;
+  /// Results of `tune` or `refit`, whose attempts to start from.
+  std::vector<std::string> earlier;
 
   std::optional<int> device;
   /// "i/n".
   std::optional<std::string> shard;
   bool dry_run = false;
   bool quick = false;
+  bool peers = false;
+  std::optional<double> seconds;
   bool json = false;
   bool sanitize = false;
   std::string cache = "cold";
@@ -44,7 +50,7 @@ struct Options {
   std::uint64_t seed = 1;
   std::string tool = "ncu";
   std::int64_t most_kernels = 12;
-  int shapes = 12;
+  std::optional<int> shapes;
   /// Google Benchmark's options.
   std::string filter;
   bool list_tests = false;
@@ -59,6 +65,8 @@ struct Options {
 int list_command(const Options& options);
 int run_command(const Options& options);
 int survey_command(const Options& options);
+int tune_command(const Options& options);
+int refit_command(const Options& options);
 int check_command(const Options& options);
 int solve_command(const Options& options);
 int inputs_command(const Options& options);

@@ -26,6 +26,8 @@ Json describe(const std::vector<Parameter>& parameters) {
                     {"default", value_to_json(parameter.value)},
                     {"help", parameter.help},
                     {"choices", parameter.choices}});
+    for (const Value& value : parameter.values)
+      list.back()["values"].push_back(value_to_json(value));
   }
   return list;
 }
@@ -58,7 +60,7 @@ Json describe(const Problem& problem) {
   for (const Variant* variant : variants_of(problem)) {
     const VariantInfo& info = variant->info;
     json["variants"].push_back({{"name", info.name},
-                                {"file", variant->file},
+                                {"file", file_name(*variant)},
                                 {"sources", info.sources},
                                 {"parent", info.parent},
                                 {"change", info.change},

@@ -39,6 +39,11 @@ int report_command(const Options& options) {
     std::erase_if(source.results.counters, [&](const Counters& counters) {
       return elsewhere(counters) || !points.matches("none") || !variants.matches(counters.variant);
     });
+    std::erase_if(source.results.searches, [&](const SearchRecord& search) {
+      const std::string suffix = sweep_suffix(search.sweep);
+      return elsewhere(search) || !points.matches(suffix.empty() ? "none" : suffix.substr(1)) ||
+             !variants.matches(search.variant);
+    });
     for (const Row& row : source.results.rows) variants.matches(row.variant);
   }
   for (const Globs* globs : {&problems, &cases, &points, &variants}) globs->require_all_used();

@@ -13,9 +13,9 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has_findings(const Results& results) {
-  return !results.counters.empty() || std::ranges::any_of(results.rows, [](const Row& row) {
-    return row.status != Status::skipped;
-  });
+  return !results.counters.empty() || !results.searches.empty() ||
+         std::ranges::any_of(results.rows,
+                             [](const Row& row) { return row.status != Status::skipped; });
 }
 
 bool holds_findings(const fs::path& file) {

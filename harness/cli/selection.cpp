@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include "cli/input_files.hpp"
+#include "cli/tuned.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
 #include "io/whole_file.hpp"
@@ -183,6 +184,11 @@ class Selector {
 std::vector<Entry> Selection::entries_at(const Point& point) const {
   std::vector<Entry> kept = entries;
   std::erase_if(kept, [&](const Entry& entry) { return point.left_out.contains(entry.label()); });
+  for (Entry& entry : kept) {
+    for (const auto* winners : {&point.tuned, &tuned}) {
+      if (winners->contains(entry.variant)) entry.knobs.merge(Settings(winners->at(entry.variant)));
+    }
+  }
   return kept;
 }
 
@@ -212,7 +218,9 @@ std::vector<Selection> select(const Options& options) {
   if (all_problems().empty()) {
     throw InputError("this program has no problem built in; `new NAME` starts a study with one");
   }
-  return Selector(options).run();
+  std::vector<Selection> selections = Selector(options).run();
+  apply_winners(options.tuned, selections);
+  return selections;
 }
 
 Selection select_one_case(const Options& options) {
@@ -225,6 +233,7 @@ Selection select_one_case(const Options& options) {
     throw InputError("name one case");
   }
   selection.points.resize(1);
+  selection.entries = selection.entries_at(selection.points.front());
   return selection;
 }
 

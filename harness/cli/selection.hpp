@@ -31,6 +31,8 @@ struct Point {
   Parameters swept_parameters = {};
   /// The labels of the entries that --benchmark_filter rules out here.
   std::set<std::string> left_out = {};
+  /// By variant, the knobs that won here, for --tuned.
+  std::map<std::string, Settings> tuned = {};
 };
 
 /// What is selected of one problem.
@@ -39,7 +41,10 @@ struct Selection {
   /// From small to large, each case with each value of the sweeps.
   std::vector<Point> points;
   std::vector<Entry> entries;
+  /// By variant, the best single setting, for the points that have no winner of their own.
+  std::map<std::string, Settings> tuned = {};
 
+  /// --set and --sweep override what was tuned.
   std::vector<Entry> entries_at(const Point& point) const;
 };
 

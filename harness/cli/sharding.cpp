@@ -4,7 +4,7 @@
 
 #include <regex>
 
-#include "core/memory.hpp"
+#include "core/program_digest.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
 
@@ -70,13 +70,12 @@ std::string digest_of(const std::vector<Selection>& selections, double budget_se
     for (const Entry& entry : selection.entries) add(entry.variant, entry.knobs);
     add("files", selection.points.front().request.files);
   }
-  return fmt::format("{:016x}", host_memory().digest(text.data(), text.size()));
+  return fmt::format("{:016x}", text_digest(text));
 }
 
 }  // namespace
 
-Shard plan_shard(const std::string& which, const std::vector<Selection>& selections,
-                 double budget_seconds) {
+Shard parse_shard(const std::string& which) {
   Shard shard;
   if (std::smatch parts; std::regex_match(which, parts, std::regex(R"((\d{1,9})/(\d{1,9}))"))) {
     shard = {.index = std::stoi(parts.str(1)), .count = std::stoi(parts.str(2))};
@@ -85,6 +84,12 @@ Shard plan_shard(const std::string& which, const std::vector<Selection>& selecti
     throw InputError(fmt::format("--shard takes i/n, with i from 1 to n and n up to {}, not '{}'",
                                  kMostShards, which));
   }
+  return shard;
+}
+
+Shard plan_shard(const std::string& which, const std::vector<Selection>& selections,
+                 double budget_seconds) {
+  Shard shard = parse_shard(which);
   shard.selection = digest_of(selections, budget_seconds);
   shard.split = cut(loads_of(selections), shard.count);
   shard.unfinished = shard.cases_of(shard.index);

@@ -7,7 +7,10 @@
 
 namespace ladder {
 
-/// Every shard of a run works out the same split. Throws InputError unless `which` is "i/n".
+/// Only its index and count. Throws InputError unless `which` is "i/n".
+Shard parse_shard(const std::string& which);
+
+/// Every shard of a run works out the same split.
 Shard plan_shard(const std::string& which, const std::vector<Selection>& selections,
                  double budget_seconds);
 

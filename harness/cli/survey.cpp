@@ -1,4 +1,6 @@
 // `ladder survey`: `best` beside its rivals, on shapes that nobody tuned to.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <iostream>
 
@@ -10,25 +12,38 @@
 #include "report/formats.hpp"
 #include "report/layouts.hpp"
 #include "report/methods.hpp"
-
+#include "tune/space.hpp"
 #include "worker/supervisor.hpp"
 
 namespace ladder {
 namespace {
 
-/// `best`, and the variants that were named or else its contenders and peers, at each tuning.
+constexpr int kUsualShapes = 12;
+/// Of one variant. They are all prepared on every shape.
+constexpr Space::Index kMostSettings = 64;
+
+/// `best`, and the variants that were named or else its contenders and peers. A peer, or a variant
+/// with `tunings`, comes at each of its settings.
 std::vector<Entry> entries_for(const Selection& selection, bool named_by_user) {
   std::vector<Entry> entries;
   for (const Entry& entry : selection.entries) {
     const VariantInfo& info = find_variant(*selection.problem, entry.variant).info;
     if (!named_by_user && !info.contender && info.kind != Kind::peer && info.name != kBest)
       continue;
-    if (info.tunings.empty() || !entry.knobs.empty()) {
+    const Space space(info, entry.knobs);
+    if (!space.has_axes() || (info.kind != Kind::peer && info.tunings.empty())) {
       entries.push_back(entry);
       continue;
     }
-    for (const Parameters& knobs : info.tunings) {
-      entries.push_back({entry.variant, to_settings(knobs), knobs});
+    if (space.grid().size() > kMostSettings) {
+      throw InputError(fmt::format(
+          "'{}' has {} settings, and a survey tries {} at most; hold some knobs with --set",
+          info.name, space.grid().size(), kMostSettings));
+    }
+    for (Space::Index index = 0; index < space.grid().size(); ++index) {
+      const Parameters knobs = space.knobs_at(index);
+      entries.push_back({entry.variant, entry.knobs, knobs});
+      entries.back().knobs.merge(to_settings(knobs));
     }
   }
   return entries;
@@ -38,7 +53,8 @@ std::vector<Point> points_for(const Selection& selection, const Options& options
   const Request& chosen = selection.points.front().request;
   std::vector<Point> points;
   std::set<Settings> seen;
-  for (const Parameters& drawn : survey_shapes(*selection.problem, options.seed, options.shapes)) {
+  for (const Parameters& drawn :
+       survey_shapes(*selection.problem, options.seed, options.shapes.value_or(kUsualShapes))) {
     Point point{{.problem = chosen.problem,
                  .settings = chosen.settings,
                  .seed = options.seed,

@@ -198,6 +198,15 @@ Call shapes_call(const Problem& problem, const Instance& instance) {
   return call;
 }
 
+Call shapes_call(const Problem& problem, const Parameters& parameters) {
+  Call call = shapes_call(problem, Instance{.parameters = parameters});
+  for (auto& [name, slot] : call.inputs) {
+    const Input& input = named(problem.inputs, name, "input");
+    if (!input.optional) slot = {slot.type, element_count(resolve(input.shape, parameters))};
+  }
+  return call;
+}
+
 Call host_call(const Problem& problem, const Instance& instance, const Arrays& outputs) {
   Call call = shapes_call(problem, instance);
   for (auto& [name, slot] : call.inputs) {

@@ -48,6 +48,8 @@ Arrays make_outputs(const Problem& problem, const Instance& instance);
 
 /// What the prepare phase may see: every size, but the data of fixed inputs only.
 Call shapes_call(const Problem& problem, const Instance& instance);
+/// Likewise with no data at all, and without the optional inputs.
+Call shapes_call(const Problem& problem, const Parameters& parameters);
 Call host_call(const Problem& problem, const Instance& instance, const Arrays& outputs);
 
 Work work_of(const Problem& problem, const Instance& instance);

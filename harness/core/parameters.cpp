@@ -82,6 +82,13 @@ Value Parameter::parse(const std::string& text) const {
       value);
 }
 
+Parameter knob(std::string name, Value value, std::vector<Value> values, std::string help) {
+  return {.name = std::move(name),
+          .value = std::move(value),
+          .help = std::move(help),
+          .values = std::move(values)};
+}
+
 Parameter generator_choice(std::string name, std::string help, std::vector<std::string> choices) {
   Value first = choices.front();
   return {.name = std::move(name),

@@ -5,6 +5,8 @@
 #include <cctype>
 #include <set>
 
+#include "core/instance.hpp"
+#include "core/kernel_name.hpp"
 #include "core/needs.hpp"
 #include "core/text.hpp"
 
@@ -114,7 +116,13 @@ void validate_ladder(const Problem& problem) {
                                    info.name, info.parent, join(names_of(ladder))));
     }
     for (const Need& need : info.needs) validate_need(problem, need);
+    validate_names(names_of(info.knobs), "knob");
+    for (const Parameters& tuning : info.tunings) with_settings(info.knobs, to_settings(tuning));
+    for (const KernelSource& kernel : info.kernels) {
+      validate_kernel(kernel, with_settings(info.knobs, {}));
+    }
     for (const Parameter& knob : info.knobs) {
+      for (const Value& value : knob.values) knob.parse(to_string(value));
       if (find_named(problem.parameters, knob.name) == nullptr) continue;
       throw InputError(
           fmt::format("knob '{}' of '{}' has the name of a parameter", knob.name, info.name));
@@ -142,9 +150,12 @@ AddProblem::AddProblem(Problem problem) {
   problems().insert(place, std::move(problem));
 }
 
+std::string file_name(const Variant& variant) {
+  return std::filesystem::path(variant.file).filename();
+}
+
 void add_variant(Variant variant) {
-  variant.file = std::filesystem::path(variant.file).filename();
-  const auto place = std::ranges::upper_bound(variants(), variant.file, {}, &Variant::file);
+  const auto place = std::ranges::upper_bound(variants(), file_name(variant), {}, file_name);
   variants().insert(place, std::move(variant));
 }
 

@@ -31,6 +31,9 @@ const Variant* find_oracle(const Problem& problem);
 void validate_registry();
 
 /// "cpu", "gpu", "peer" or "demonstration".
+/// Without its folder.
+std::string file_name(const Variant& variant);
+
 std::string role_of(const VariantInfo& info);
 std::string to_string(Clock clock);
 /// "TF32" and so on; empty for the full precision.

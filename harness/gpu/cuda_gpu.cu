@@ -76,9 +76,10 @@ class CudaGpu : public Gpu {
   }
 
   void synchronize() override {
-    check(cudaGetLastError());
+    const cudaError_t launch = cudaGetLastError();
     check(cudaDeviceSynchronize());
     if (std::exchange(jumps_queue_, false)) set_priority(stream(), Priority::usual);
+    if (launch != cudaSuccess) throw LaunchError(cudaGetErrorString(launch));
   }
 
   void enqueue_copy(void* to, const void* from, std::size_t bytes) override {

@@ -1,10 +1,18 @@
 // The GPU of a build without CUDA.
 #include "gpu/gpu.hpp"
+#include "gpu/kernels.hpp"
 
 namespace ladder {
+namespace {
 
-std::unique_ptr<Gpu> open_gpu() {
+[[noreturn]] void refuse_gpu() {
   throw Unsupported("this program was built without CUDA, since " LADDER_WHY_NO_CUDA);
 }
+
+}  // namespace
+
+std::unique_ptr<Gpu> open_gpu() { refuse_gpu(); }
+std::shared_ptr<const LoadedKernel> load_kernel(const Cubin&) { refuse_gpu(); }
+std::shared_ptr<const LoadedKernel> load_kernel(const void*) { refuse_gpu(); }
 
 }  // namespace ladder

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <string>
 
+#include "core/costs.hpp"
 #include "ladder/cuda.cuh"
 #include "ladder/variant.hpp"
 
@@ -24,7 +25,8 @@ Card current_card() {
           .multiprocessors = properties.multiProcessorCount,
           .l2_bytes = static_cast<std::size_t>(properties.l2CacheSize),
           .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
-          .memory_bytes = properties.totalGlobalMem};
+          .memory_bytes = properties.totalGlobalMem,
+          .costs = refitted_costs(properties.name)};
 }
 
 unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {

@@ -76,7 +76,7 @@ Outcome run_under(const std::vector<std::string>& wrapper, const Job& job) {
 }
 
 std::string output_of(const std::vector<std::string>& command) {
-  Process process(command, true);
+  Process process(command, {.merge_errors = true});
   std::string output;
   while (const auto line = process.read_line(INFINITY)) output += *line + "\n";
   if (const std::string ending = process.wait(); !ending.empty()) {

@@ -23,6 +23,9 @@ std::string as_latex(const Document& document);
 /// Defines \LadderValue{row}{figure} for every figure of every step.
 std::string latex_macros(const std::vector<Ladder>& ladders);
 
+/// A macro for each knob of each winner of a `tune`.
+std::string as_header(const std::vector<Source>& sources);
+
 /// A line for each step, at full precision.
 std::string as_csv(const std::vector<Ladder>& ladders);
 

@@ -32,6 +32,9 @@ Table headline_table(const std::vector<Ladder>& ladders);
 /// Cases against variants, with the geometric mean of each variant's speedups.
 std::vector<Table> mean_tables(const std::vector<Ladder>& ladders);
 
+/// For each search of a `tune`, its finalists and which knobs matter; then the winners by case.
+std::vector<Table> tuning_tables(const std::vector<Source>& sources);
+
 /// "cublas (TF32)" for a row that computes in a lower precision.
 std::string marked_name(const std::string& name, const Row& row);
 

@@ -19,6 +19,7 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
   if (layout == "means") return mean_tables(ladders);
   if (layout == "survey") return survey_tables(ladders);
   if (layout == "headline") return {headline_table(ladders)};
+  if (layout == "tuning") return tuning_tables(sources);
   if (layout == "worst") return worst_shape_tables(ladders);
   std::vector<Table> tables;
   if (layout == "ladder") {
@@ -48,6 +49,7 @@ std::string make_report(const std::vector<Source>& sources, const ReportOptions&
     if (options.format != "latex") throw InputError("--layout macros needs --format latex");
     return latex_comments(options.gaps) + latex_macros(ladders);
   }
+  if (options.format == "header") return as_header(sources);
   if (options.format == "csv") return as_csv(ladders);
 
   Document document{lay_out(sources, ladders, options.layout)};

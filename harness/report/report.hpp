@@ -7,10 +7,10 @@
 
 namespace ladder {
 
-inline const std::vector<std::string> kFormats = {"text", "md", "latex", "csv"};
+inline const std::vector<std::string> kFormats = {"text", "md", "latex", "csv", "header"};
 inline const std::vector<std::string> kLayouts = {"ladder",   "cases",    "sweeps", "cards",
                                                   "means",    "counters", "survey", "worst",
-                                                  "headline", "methods",  "macros"};
+                                                  "headline", "methods",  "macros", "tuning"};
 
 struct ReportOptions {
   std::string format = "text";

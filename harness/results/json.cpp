@@ -12,7 +12,16 @@
 namespace ladder {
 namespace {
 
-const std::vector<std::string> kStatuses = {"ok", "wrong", "failed", "skipped"};
+const std::vector<std::string>& texts_of(Status) {
+  static const std::vector<std::string> texts = {"ok", "wrong", "failed", "skipped"};
+  return texts;
+}
+
+const std::vector<std::string>& texts_of(Ending) {
+  static const std::vector<std::string> texts = {
+      "timed", "wrong", "not_compiled", "not_launched", "crashed", "too_long", "unsupported"};
+  return texts;
+}
 
 // Each struct lists its fields once, for both a Writer and a Reader.
 template <class Io>
@@ -38,12 +47,21 @@ void fields(Io& io, Shard& shard) {
 }
 
 template <class Io>
+void fields(Io& io, Tuning& tuning) {
+  io.required("configurations", tuning.configurations);
+  io.required("seconds", tuning.seconds);
+}
+
+template <class Io>
 void fields(Io& io, Context& context) {
   io.optional("date", context.date);
   io.required("commit", context.commit);
   io.required("dirty", context.dirty);
   io.required("gpu", context.gpu);
+  io.unless_zero("capability", context.capability);
+  io.unless_zero("multiprocessors", context.multiprocessors);
   io.optional("l2_bytes", context.l2_bytes);
+  io.unless_zero("shared_bytes_per_block", context.shared_bytes_per_block);
   io.required("driver", context.driver);
   io.required("toolkit", context.toolkit);
   io.required("compiler", context.compiler);
@@ -56,6 +74,7 @@ void fields(Io& io, Context& context) {
   io.optional("shard", context.shard);
   io.unless_zero("unfinished", context.unfinished);
   io.unless_zero("repetitions", context.repetitions);
+  io.optional("tuning", context.tuning);
 }
 
 template <class Io>
@@ -139,6 +158,29 @@ void fields(Io& io, Counters& counters) {
   io.optional("top_stall", counters.top_stall);
 }
 
+template <class Io>
+void fields(Io& io, Attempt& attempt) {
+  io.required("knobs", attempt.knobs);
+  io.required("ending", attempt.ending);
+  io.unless_zero("us", attempt.us);
+  io.unless_zero("reason", attempt.reason);
+}
+
+template <class Io>
+void fields(Io& io, SearchRecord& search) {
+  io.required("problem", search.problem);
+  io.required("case", search.case_name);
+  io.required("variant", search.variant);
+  io.required("parameters", search.parameters);
+  io.required("sweep", search.sweep);
+  io.required("settings", search.settings);
+  io.required("fingerprint", search.fingerprint);
+  io.required("size", search.size);
+  io.required("compiled", search.compiled);
+  io.required("finalists", search.finalists);
+  io.required("attempts", search.attempts);
+}
+
 template <class T>
 constexpr bool kIsOptional = false;
 template <class T>
@@ -158,7 +200,7 @@ struct Writer {
   static Json written(const T& value) {
     if constexpr (kIsPlain<T>) {
       return value;
-    } else if constexpr (std::is_same_v<T, Status>) {
+    } else if constexpr (std::is_enum_v<T>) {
       return to_string(value);
     } else if constexpr (kIsOptional<T>) {
       return value ? written(*value) : Json();
@@ -217,10 +259,11 @@ struct Reader {
       value = whole_number<T>(json);
     } else if constexpr (kIsPlain<T>) {
       json.get_to(value);
-    } else if constexpr (std::is_same_v<T, Status>) {
-      const auto found = std::ranges::find(kStatuses, json.get<std::string>());
-      if (found == kStatuses.end()) throw InputError("must be one of " + join(kStatuses));
-      value = static_cast<Status>(found - kStatuses.begin());
+    } else if constexpr (std::is_enum_v<T>) {
+      const std::vector<std::string>& texts = texts_of(value);
+      const auto found = std::ranges::find(texts, json.get<std::string>());
+      if (found == texts.end()) throw InputError("must be one of " + join(texts));
+      value = static_cast<T>(found - texts.begin());
     } else if constexpr (kIsOptional<T>) {
       if (!json.is_null()) read(json, value.emplace());
     } else if constexpr (kIsVector<T>) {
@@ -277,7 +320,8 @@ Value value_from_json(const Json& json) {
 
 }  // namespace
 
-std::string to_string(Status status) { return kStatuses[static_cast<std::size_t>(status)]; }
+std::string to_string(Status status) { return texts_of(status)[static_cast<std::size_t>(status)]; }
+std::string to_string(Ending ending) { return texts_of(ending)[static_cast<std::size_t>(ending)]; }
 
 std::string sweep_suffix(const Parameters& sweep) {
   std::string suffix;
@@ -341,6 +385,11 @@ void from_json(const Json& json, Row& row) {
 }
 
 void from_json(const Json& json, Counters& counters) { Reader::read(json, counters); }
+
+void to_json(Json& json, const Attempt& attempt) { json = Writer::written(attempt); }
+void to_json(Json& json, const SearchRecord& search) { json = Writer::written(search); }
+void from_json(const Json& json, Attempt& attempt) { Reader::read(json, attempt); }
+void from_json(const Json& json, SearchRecord& search) { Reader::read(json, search); }
 
 std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);

@@ -78,12 +78,23 @@ struct Shard {
   }
 };
 
+/// What a `ladder tune` command did.
+struct Tuning {
+  /// Those that it compiled, checked and timed.
+  std::int64_t configurations = 0;
+  double seconds = 0;
+};
+
 struct Context {
   std::string date;
   std::string commit;
   bool dirty = false;
   std::optional<std::string> gpu;
+  /// As in Card.
+  int capability = 0;
+  int multiprocessors = 0;
   std::int64_t l2_bytes = 0;
+  std::int64_t shared_bytes_per_block = 0;
   std::string driver;
   std::string toolkit;
   std::string compiler;
@@ -98,6 +109,7 @@ struct Context {
   bool unfinished = false;
   /// The rounds that --benchmark_repetitions asked for, or 0.
   int repetitions = 0;
+  std::optional<Tuning> tuning;
 };
 
 /// A measurement, in the unit that its name ends with. `low` and `high` bound the median with 95%
@@ -200,13 +212,48 @@ struct Counters {
   std::string top_stall;
 };
 
+enum class Ending { timed, wrong, not_compiled, not_launched, crashed, too_long, unsupported };
+
+/// One setting of a variant's knobs, tried for a few launches.
+struct Attempt {
+  Parameters knobs;
+  Ending ending = Ending::timed;
+  /// The shortest wall time, if it was timed.
+  double us = 0;
+  std::string reason;
+};
+
+/// The settings of one variant that were tried on one case.
+struct SearchRecord {
+  std::string problem;
+  std::string case_name;
+  std::string variant;
+  /// As in a row, but without knobs.
+  Parameters parameters;
+  Parameters sweep;
+  /// What --set and --sweep made of the case, as texts.
+  Parameters settings;
+  /// Searches with the same one can share their attempts.
+  std::string fingerprint;
+  /// How many settings are valid; 0 if there are too many to count.
+  std::int64_t size = 0;
+  /// The knobs that are template arguments or macros.
+  std::vector<std::string> compiled;
+  /// The first is of the defaults.
+  std::vector<Attempt> attempts;
+  /// The names of the rows that passed the final rounds, from the fastest down.
+  std::vector<std::string> finalists;
+};
+
 struct Results {
   Context context;
   std::vector<Row> rows;
   std::vector<Counters> counters;
+  std::vector<SearchRecord> searches;
 };
 
 std::string to_string(Status status);
+std::string to_string(Ending ending);
 
 /// "/key=value" for each parameter.
 std::string sweep_suffix(const Parameters& sweep);

@@ -18,6 +18,13 @@ namespace {
 
 void validate(const Counters&) {}
 
+void validate(const SearchRecord& search) {
+  for (const Attempt& attempt : search.attempts) {
+    if (attempt.ending == Ending::timed && attempt.us <= 0)
+      throw InputError("a timed attempt needs a positive 'us'");
+  }
+}
+
 void validate(const Context& context) {
   if (!context.shard || context.shard->in_range()) return;
   throw InputError(fmt::format("'shard' needs 1 <= index <= count <= {}", kMostShards));
@@ -56,6 +63,7 @@ class ItemReader {
     if (depth == 1 && event == Json::parse_event_t::key) parsed.get_to(list_);
     if (depth != 2 || event != Json::parse_event_t::object_end) return true;
     if (list_ == "benchmarks") return !is_repetition_entry(parsed) && add(parsed, results.rows);
+    if (list_ == "searches") return add(parsed, results.searches);
     return list_ != "counters" || add(parsed, results.counters);
   }
 
@@ -99,7 +107,7 @@ Results parse_results(const std::string& text) {
                     schema.is_number() && schema > kSchema ? "; it needs a newer Ladder" : ""));
   }
   if (!reader.first_damage.empty()) throw InputError(reader.first_damage);
-  for (const char* list : {"benchmarks", "counters"}) {
+  for (const char* list : {"benchmarks", "counters", "searches"}) {
     if (document.value(list, Json::array()) == Json::array()) continue;
     throw InputError(fmt::format("'{}' must be a list of objects", list));
   }
@@ -113,6 +121,13 @@ Results parse_results(const std::string& text) {
   std::set<std::string_view> names;
   for (const Row& row : results.rows) {
     if (!names.insert(row.name).second) throw InputError("two rows are named " + row.name);
+  }
+  for (const SearchRecord& search : results.searches) {
+    for (const std::string& name : search.finalists) {
+      const auto row = std::ranges::find(results.rows, name, &Row::name);
+      if (row == results.rows.end() || row->status != Status::ok)
+        throw InputError("the finalist " + name + " has no timed row");
+    }
   }
   return results;
 }
@@ -130,6 +145,13 @@ void append_rows(std::span<const Row> rows, const Context& context, bool first, 
   }
 }
 
+template <class Item>
+void append_list(const char* key, const std::vector<Item>& items, std::string& text) {
+  if (!items.empty()) text += fmt::format("\n],\n\"{}\": [", key);
+  bool first = true;
+  for (const Item& item : items) append_entry(item, first, text);
+}
+
 }  // namespace
 
 Results read_results(const std::filesystem::path& file) {
@@ -144,11 +166,8 @@ Results read_results(const std::filesystem::path& file) {
 void write_results(const std::filesystem::path& file, const Results& results) {
   std::string text = "{\n\"context\": " + dump(results.context, 2) + ",\n\"benchmarks\": [";
   append_rows(results.rows, results.context, true, text);
-  if (!results.counters.empty()) {
-    text += "\n],\n\"counters\": [";
-    bool first = true;
-    for (const Counters& counters : results.counters) append_entry(counters, first, text);
-  }
+  append_list("counters", results.counters, text);
+  append_list("searches", results.searches, text);
   write_whole_text(file, text + "\n]\n}\n");
 }
 

@@ -18,12 +18,30 @@ void send(int descriptor, const char* key, Json value) {
 
 }  // namespace
 
-Channel::Channel() : descriptor_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
-  if (descriptor_ < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot take over standard output");
+Channel::Channel()
+    : descriptor_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)),
+      input_(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)) {
+  if (descriptor_ < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ||
+      std::freopen("/dev/null", "r", stdin) == nullptr) {
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot take over the standard streams");
   }
 }
 
+std::optional<Proposal> Channel::next() const {
+  send(descriptor_, "next", true);
+  std::string line;
+  while (!line.ends_with('\n')) {
+    std::array<char, 4096> chunk;
+    const ssize_t count = read(input_, chunk.data(), chunk.size());
+    if (count <= 0) _exit(1);
+    line.append(chunk.data(), count);
+  }
+  const Json proposal = Json::parse(line);
+  return proposal.is_null() ? std::nullopt : std::optional(proposal.get<Proposal>());
+}
+
+void Channel::attempt(const Attempt& attempt) const { send(descriptor_, "attempt", attempt); }
 void Channel::context(const Context& context) const { send(descriptor_, "context", context); }
 void Channel::planned(const std::vector<Row>& rows) const { send(descriptor_, "planned", rows); }
 void Channel::stage(const std::string& doing) const { send(descriptor_, "stage", doing); }

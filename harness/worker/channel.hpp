@@ -7,8 +7,8 @@
 
 namespace ladder {
 
-/// A worker's end of the wire in messages.hpp. It takes over standard output; whatever a variant
-/// prints goes to standard error.
+/// A worker's end of the wire in messages.hpp. It takes over standard input and output; whatever a
+/// variant prints goes to standard error.
 class Channel {
  public:
   Channel();
@@ -26,12 +26,16 @@ class Channel {
   void leave() const;
   void row(const Entry& entry, const Row& row) const;
   void pace(const Entry& entry, const Pace& pace) const;
+  /// Waits for the parent. Nothing once it has no more.
+  std::optional<Proposal> next() const;
+  void attempt(const Attempt& attempt) const;
   void finished() const;
   void failure(const Failure& failure) const;
   void refused(const std::string& reason) const;
 
  private:
   int descriptor_;
+  int input_;
 };
 
 }  // namespace ladder

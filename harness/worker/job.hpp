@@ -35,8 +35,20 @@ enum class Task {
   time,
   /// Likewise on the wall clock alone, and only the entries that come near the fastest.
   survey,
+  /// Check and roughly time each setting of the one entry that the parent proposes.
+  screen,
+  /// Likewise, but unchecked.
+  probe,
+  /// Like `time`, but on the total clock only if that is the case's own.
+  finals,
   /// Warm up, then launch once inside the NVTX range.
   profile,
+};
+
+struct Proposal {
+  Entry entry;
+  /// The time to beat; 0 if there is none yet.
+  double fastest_us = 0;
 };
 
 /// By the label of an entry.

@@ -6,6 +6,8 @@
 //   row       a finished row                  pace      how long a launch took
 //   stage     what the worker is doing        finished  the request is done
 //   ceiling   the rate of a tensor unit
+//   next      it waits for a Proposal, or null, as a line on its standard input
+//   attempt   how that one ended
 //   failure   the worker is giving up         refused   the request is bad input
 #pragma once
 
@@ -22,6 +24,7 @@ inline constexpr std::string_view kMessagePrefix = "@ladder ";
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, problem, case_name, settings, files, seed, tentative,
                                    edge_case, only_files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, variant, knobs, swept_knobs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proposal, entry, fastest_us)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, cost, microseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effort, rounds, least_seconds, least_launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, task, requests, entries, swept_parameters, cold,

@@ -45,6 +45,11 @@ void measure_tensor_ceilings(Trial& trial);
 /// Prepares one at a time, and retires those that cannot win a survey, which frees their memory.
 void prepare_and_screen(Trial& trial);
 
+// In attempts.cpp.
+
+/// Prepares, checks and roughly times each setting that the parent proposes, one at a time.
+void attempt_proposals(Trial& trial);
+
 /// Runs the phases of the job's task, and then passes the candidates that are left.
 void run_task(Trial& trial);
 

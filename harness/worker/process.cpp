@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ int checked(long result) {
 Descriptor::Descriptor(int descriptor) : descriptor_(checked(descriptor)) {}
 Descriptor::~Descriptor() { close(descriptor_); }
 
-Process::Process(const std::vector<std::string>& command, bool merge_errors) {
+Process::Process(const std::vector<std::string>& command, Options options) : options_(options) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
@@ -39,6 +40,11 @@ Process::Process(const std::vector<std::string>& command, bool merge_errors) {
   checked(pipe2(ends.data(), O_CLOEXEC));
   output_.emplace(ends[0]);
   const Descriptor childs_end(ends[1]);
+  // A socket, unlike a pipe, can be written without the risk of SIGPIPE.
+  checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()));
+  input_.emplace(ends[0]);
+  const Descriptor childs_input(ends[1]);
+  if (!options.with_input) input_.reset();
 
   const InterruptsHeld held;
   const int parent = getpid();
@@ -50,20 +56,20 @@ Process::Process(const std::vector<std::string>& command, bool merge_errors) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(1);  // It died too early for that.
     held.let_through_in_child();
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(childs_input.get(), STDIN_FILENO);
     dup2(childs_end.get(), STDOUT_FILENO);
-    if (merge_errors) dup2(childs_end.get(), STDERR_FILENO);
+    if (options.merge_errors) dup2(childs_end.get(), STDERR_FILENO);
     execv(arguments[0], arguments.data());
     _exit(127);
   }
   setpgid(id_, id_);
-  kill_on_interrupt(id_);
+  if (!options.off_main_thread) kill_on_interrupt(id_);
 }
 
 Process::~Process() {
   if (id_ == 0) return;
   kill(-id_, SIGKILL);
-  spare_on_interrupt(id_);
+  if (!options_.off_main_thread) spare_on_interrupt(id_);
   waitpid(id_, nullptr, 0);
 }
 
@@ -91,6 +97,11 @@ std::optional<std::string> Process::read_line(double limit_seconds,
   std::string line = unread_.substr(0, unread_.find('\n'));
   unread_.erase(0, line.size() + 1);
   return line;
+}
+
+void Process::write_line(const std::string& line) const {
+  const std::string text = line + "\n";
+  send(input_->get(), text.data(), text.size(), MSG_NOSIGNAL);
 }
 
 std::string Process::wait() {

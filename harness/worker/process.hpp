@@ -21,11 +21,21 @@ class Descriptor {
   int descriptor_;
 };
 
-/// A child whose standard output we read. It and its own children never outlive this object.
+/// A child whose standard input we write and whose standard output we read. It and its own children
+/// never outlive this object.
 class Process {
  public:
-  /// `command` starts with a path. With `merge_errors`, standard error is read too.
-  explicit Process(const std::vector<std::string>& command, bool merge_errors = false);
+  struct Options {
+    /// Standard error is read too.
+    bool merge_errors = false;
+    /// Otherwise its standard input is empty.
+    bool with_input = false;
+    /// Interrupts are the main thread's business, so this child just dies with its thread.
+    bool off_main_thread = false;
+  };
+
+  /// `command` starts with a path.
+  Process(const std::vector<std::string>& command, Options options);
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
@@ -35,13 +45,17 @@ class Process {
   std::optional<std::string> read_line(double limit_seconds,
                                        const std::function<void()>& waiting = {});
 
+  /// A child that has gone shows in the next read_line().
+  void write_line(const std::string& line) const;
+
   bool timed_out() const { return timed_out_; }
 
   /// Waits for the child. Empty if it exited with status 0, else how it ended.
   std::string wait();
 
  private:
-  std::optional<Descriptor> output_;
+  Options options_;
+  std::optional<Descriptor> input_, output_;
   int id_ = 0;
   std::string unread_;
   bool timed_out_ = false;

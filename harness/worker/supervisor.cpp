@@ -72,11 +72,13 @@ class Supervisor {
     suspect_.reset();
     failure_.reset();
     const JobFile file(job_);
-    Process worker(file.command(supervision_.wrapper), !supervision_.wrapper.empty());
+    Process worker(file.command(supervision_.wrapper),
+                   {.merge_errors = !supervision_.wrapper.empty(),
+                    .with_input = supervision_.propose != nullptr});
     while (const auto line = worker.read_line(suspect_ ? suspect_->limit_seconds : INFINITY,
                                               [&] { show_stage(); })) {
       if (line->starts_with(kMessagePrefix)) {
-        receive(Json::parse(line->substr(kMessagePrefix.size())));
+        receive(Json::parse(line->substr(kMessagePrefix.size())), worker);
       } else if (!line->empty()) {
         outcome_.wrapper_output += *line + "\n";
       }
@@ -93,10 +95,25 @@ class Supervisor {
       failure_ = {.reason = (names_part ? "its " + suspect_->phase : "it") + " " +
                             (ending.empty() ? "ended the process" : ending)};
     }
-    blame();
+    if (!is_attempting_) return blame();
+    const Ending cause = worker.timed_out()                  ? Ending::too_long
+                         : failure_->status == Status::wrong ? Ending::wrong
+                                                             : Ending::crashed;
+    end_attempt({.ending = cause, .reason = failure_->reason});
   }
 
-  void receive(const Json& message) {
+  void end_attempt(Attempt attempt) {
+    is_attempting_ = false;
+    supervision_.on_attempt(std::move(attempt));
+  }
+
+  void propose(const Process& worker) {
+    const auto proposal = supervision_.propose(outcome_.rows.size(), planned_.begin()->second);
+    is_attempting_ = proposal.has_value();
+    worker.write_line(dump(proposal ? Json(*proposal) : Json()));
+  }
+
+  void receive(const Json& message, const Process& worker) {
     const std::string& key = message.begin().key();
     const Json& value = message.front();
     if (key == "enter") {
@@ -107,6 +124,12 @@ class Supervisor {
       suspect_.reset();
     } else if (key == "planned") {
       for (std::size_t i = 0; i < value.size(); ++i) planned_[job_.entries[i].label()] = value[i];
+    } else if (key == "next") {
+      propose(worker);
+    } else if (key == "attempt") {
+      end_attempt(value);
+    } else if (is_attempting_ && (key == "row" || key == "pace")) {
+      return;
     } else if (key == "row") {
       // Passing after a restart does not clear a variant that was caught before it.
       const auto [row, added] = settled_.try_emplace(value["label"]);
@@ -124,7 +147,7 @@ class Supervisor {
       context_ = value.get<Context>();
     } else if (key == "failure") {
       failure_ = value.get<Failure>();
-    } else if (key == "refused" && blames_a_draw()) {
+    } else if (key == "refused" && (blames_a_draw() || is_attempting_)) {
       failure_ = {.reason = value};
     } else if (key == "refused") {
       throw InputError((blames_an_entry() ? "variant '" + suspect_->label + "': " : "") +
@@ -182,12 +205,29 @@ class Supervisor {
   std::map<std::string, Row> settled_;
   std::optional<Suspect> suspect_;
   std::optional<Failure> failure_;
+  /// The worker has a proposal in hand.
+  bool is_attempting_ = false;
 };
 
 }  // namespace
 
 Outcome supervise(Job job, const Supervision& supervision) {
   return Supervisor(std::move(job), supervision).run();
+}
+
+std::vector<std::string> measured_units(const Ceilings* ceilings) {
+  std::vector<std::string> keys;
+  for (const ArithmeticUnit& unit : kArithmeticUnits) {
+    if (ceilings == nullptr || ceilings->flops.*unit.flops > 0) keys.emplace_back(unit.key);
+  }
+  return keys;
+}
+
+void add_ceilings(const Outcome& outcome, Ceilings& ceilings) {
+  for (const ArithmeticUnit& unit : kArithmeticUnits) {
+    if (outcome.ceilings.contains(unit.key))
+      ceilings.flops.*unit.flops = outcome.ceilings.at(unit.key);
+  }
 }
 
 Context describe_machine() {

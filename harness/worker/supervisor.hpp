@@ -21,6 +21,10 @@ struct Supervision {
   /// Told the index of the current request, and what the worker is doing with it. That is
   /// repeated while the worker is silent.
   std::function<void(std::size_t request, const std::string& doing)> on_stage = {};
+  /// For the tasks that try settings: the next one for a request, whose unmeasured row is given.
+  std::function<std::optional<Proposal>(std::size_t request, const Row& planned)> propose = {};
+  /// Told how the last proposal ended, whether the worker outlived it or not. It has no knobs.
+  std::function<void(Attempt)> on_attempt = {};
 };
 
 struct Outcome {
@@ -39,6 +43,10 @@ struct Outcome {
 /// Runs `job` in a worker process. When a variant crashes, hangs or trespasses, its row says so and
 /// the request starts again without it. Throws InputError for a request that the worker refuses.
 Outcome supervise(Job job, const Supervision& supervision = {});
+
+/// For Job::measured_units. With no ceilings to add to, none is to be measured.
+std::vector<std::string> measured_units(const Ceilings* ceilings);
+void add_ceilings(const Outcome& outcome, Ceilings& ceilings);
 
 /// The machine and its ceilings. The seed and the cache mode are left to fill in.
 Context describe_machine();

@@ -9,6 +9,10 @@ void rounds_on(Trial& trial) {
   measure(trial, make_meter);
 }
 
+void rounds_on_total_if_headline(Trial& trial) {
+  if (trial.candidates.front().row.clock == "total") measure(trial, total_meter);
+}
+
 /// The first launch stays outside the NVTX range that the profiler captures.
 void launch_for_profiler(Trial& trial) {
   for (Candidate& candidate : trial.active()) {
@@ -35,6 +39,20 @@ std::vector<Phase> phases_of(Task task) {
               rounds_on<device_meter>,
               reject_early_returns,
               check_new_draws_and_their_cost};
+    case Task::finals:
+      return {prepare_all,
+              answer_and_prove,
+              launch_once,
+              measure_tensor_ceilings,
+              rounds_on<wall_meter>,
+              rounds_on_total_if_headline,
+              rounds_on<device_meter>,
+              reject_early_returns,
+              check_new_draws_and_their_cost};
+    case Task::screen:
+      return {answer_and_prove, attempt_proposals};
+    case Task::probe:
+      return {attempt_proposals};
     case Task::survey:
       return {answer_and_prove, prepare_and_screen, rounds_on<wall_meter>,
               check_new_draws_and_their_cost};

@@ -41,20 +41,23 @@ Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu&
       gpu(gpu),
       channel(channel),
       fixture(problem, std::move(instance), gpu, job.task == Task::sanitize ? 0 : kGuardBytes),
-      random(request.seed) {
+      random(request.seed),
+      launch_limit_seconds(job.launch_limit_seconds()),
+      shared_(case_row(request, fixture.draw().instance)) {
   const auto needs_gpu = [&](const Entry& entry) {
     return find_variant(problem, entry.variant).info.place != Place::cpu;
   };
   defaults_.save(std::ranges::any_of(job.entries, needs_gpu) ? gpu.find() : nullptr, true);
-  Row shared = case_row(request, fixture.draw().instance);
-  shared.sweep = job.swept_parameters;
-  for (const Entry& entry : job.entries) {
-    const Variant& variant = find_variant(problem, entry.variant);
-    candidates.push_back({&entry, &variant, entry_row(shared, variant.info, entry), defaults_});
-  }
+  shared_.sweep = job.swept_parameters;
+  for (const Entry& entry : job.entries) candidates.push_back(candidate_for(entry));
   std::vector<Row> rows(candidates.size());
   std::ranges::transform(candidates, rows.begin(), &Candidate::row);
   channel.planned(rows);
+}
+
+Candidate Trial::candidate_for(const Entry& entry) const {
+  const Variant& variant = find_variant(problem, entry.variant);
+  return {&entry, &variant, entry_row(shared_, variant.info, entry), defaults_};
 }
 
 std::vector<std::reference_wrapper<Candidate>> Trial::active() {
@@ -124,8 +127,9 @@ bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
   const bool is_first = candidate.launches == 0;
   std::optional<WrongAnswer> wrong;
   std::optional<Unsupported> unsupported;
+  std::optional<LaunchError> refusal;
   const auto strays = is_first ? std::make_optional<StrayThreads>() : std::nullopt;
-  enter(candidate, "launch", job.launch_limit_seconds());
+  enter(candidate, "launch", launch_limit_seconds);
   if (runner.gpu != nullptr) runner.gpu->release_cache_lines();
   try {
     launches();
@@ -133,6 +137,8 @@ bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
     wrong = answer;
   } catch (const Unsupported& reason) {
     unsupported = reason;
+  } catch (const LaunchError& error) {
+    refusal = error;
   }
   runner.wait();
   leave(candidate, is_first && !runner.arrays_on_card());
@@ -141,6 +147,9 @@ bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
   channel.leave();
   if (wrong) retire(candidate, Status::wrong, circumstances + wrong->reason);
   if (unsupported) skip(candidate, *unsupported);
+  candidate.refused = refusal.has_value();
+  if (refusal)
+    retire(candidate, Status::failed, std::string("its launch was refused: ") + refusal->what());
   return candidate.runner.has_value();
 }
 
@@ -155,7 +164,7 @@ void Trial::check(Candidate& candidate, bool from_host_outputs) {
   const auto aside = [&](FunctionRef<void()> judge) {
     leave(candidate);
     judge();
-    enter(candidate, "launch", job.launch_limit_seconds());
+    enter(candidate, "launch", launch_limit_seconds);
   };
   const Accuracy& accuracy = from_host_outputs
                                  ? fixture.judge_host_outputs(candidate.runner.value(), aside)
@@ -207,6 +216,7 @@ void Trial::skip(Candidate& candidate, const Unsupported& reason) {
 
 void Trial::retire(Candidate& candidate, Status status, std::string reason) {
   enter(candidate, "clean-up", prepare_limit_seconds(job.budget_seconds));
+  if (candidate.runner) fixture.forget(*candidate.runner);
   candidate.runner.reset();
   defaults_.restore();
   channel.leave();

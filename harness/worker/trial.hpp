@@ -22,6 +22,8 @@ struct Candidate {
   /// Absent before it is prepared and once it is out.
   std::optional<Runner> runner = {};
   bool retired = false;
+  /// The card would not launch it.
+  bool refused = false;
   std::size_t launches = 0;
   /// The wall time of a launch, as well as it is known.
   double launch_us = INFINITY;
@@ -34,6 +36,9 @@ class Trial {
  public:
   Trial(const Job& job, const Request& request, Instance instance, LazyGpu& gpu,
         const Channel& channel);
+
+  /// It is not added to `candidates`.
+  Candidate candidate_for(const Entry& entry) const;
 
   /// The candidates that are still in.
   std::vector<std::reference_wrapper<Candidate>> active();
@@ -68,6 +73,8 @@ class Trial {
   /// Whether the fixture holds the timed draw, whose errors are those that a row reports.
   bool on_timed_draw = true;
   Random random;
+  /// A turn that takes longer has failed.
+  double launch_limit_seconds;
 
  private:
   void enter(Candidate& candidate, const char* phase, double limit_seconds);
@@ -77,6 +84,8 @@ class Trial {
   void skip(Candidate& candidate, const Unsupported& reason);
 
   ProcessState defaults_;
+  /// What all rows have in common.
+  Row shared_;
 };
 
 }  // namespace ladder

@@ -30,6 +30,9 @@ Context describe(LazyGpu& lazy_gpu) {
                   .threads = omp_get_max_threads()};
   if (Gpu* gpu = lazy_gpu.find()) {
     context.gpu = gpu->card().name;
+    context.capability = gpu->card().capability;
+    context.multiprocessors = gpu->card().multiprocessors;
+    context.shared_bytes_per_block = static_cast<std::int64_t>(gpu->card().shared_bytes_per_block);
     context.l2_bytes = static_cast<std::int64_t>(gpu->card().l2_bytes);
     context.driver = gpu->driver();
     context.toolkit = gpu->toolkit();

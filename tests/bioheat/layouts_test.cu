@@ -115,7 +115,7 @@ TEST_F(BioheatLayouts, TheLastVoxelsOfOverTwoToThe31AreRight) {
     ladder::check(cudaMemset(output.data(), 0xff, output.bytes()));
     const Launcher launcher = transposed
                                   ? kernel_loop(shapes, setup_, turned(shapes.grid, {2, 0, 1}))
-                                  : best(shapes, setup_);
+                                  : quickest(methods(shapes, setup_), setup_);
     launch(launcher, shapes, input.data(), output.data());
     expect_close(download(output.data() + size - kSide, kSide + 1),
                  &expected[start.size() - kSide]);

@@ -13,7 +13,7 @@ using fused::Piece;
 Args body(int nx, int ny, int nz) { return {.grid = {nx, ny, nz, nx}, .steps = 100}; }
 
 AxisOrder order_for(const Args& shapes, Estimator estimate) {
-  return quickest_order(shapes, {.multiprocessors = 132}, estimate).order;
+  return quickest_order(shapes, {.multiprocessors = 132}, estimate);
 }
 
 TEST(FusedPieces, AreCutBackToTheVoxelsThatCanChange) {

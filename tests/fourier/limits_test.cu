@@ -90,6 +90,10 @@ void expect_right(Prepare prepare, Args args) {
   }
 }
 
+Launcher best(const Args& shapes, const ladder::Setup& setup) {
+  return quickest(methods(shapes, setup), setup);
+}
+
 TEST(FourierLimits, BestIsRightWithMoreAtomsThanAnIntCounts) {
   expect_right(best, shapes_of(kPastInt, {4, 3, 2}));
 }

@@ -43,7 +43,7 @@ TEST(FourierTiling, CoversEveryKAndEveryAtomOnce) {
 bool prefers_direct_sum(const Args& shapes, const ladder::Card& card) {
   const Plan plan = tensor_plan(shapes).value_or(Plan{});
   return product_microseconds(shapes, choose_tiling(shapes, card), card) <
-         tensor_microseconds(shapes, plan, true, card);
+         tensor_microseconds(shapes, plan, true, true, card);
 }
 
 TEST(FourierEstimates, TheDirectSumIsForFewAtomsOrFewK) {

@@ -106,4 +106,11 @@ Launcher cpu_threads(const Args& shapes, const ladder::Setup& setup) {
   });
 }
 
+double cpu_seconds(const Args& shapes) {
+  // On one core, since only a body too small for more can be quicker on the CPU.
+  constexpr double kSecondsPerUpdate = 3e-9;
+  return kSecondsPerUpdate * static_cast<double>(shapes.grid.size()) *
+         static_cast<double>(shapes.steps + 1);
+}
+
 }  // namespace bioheat

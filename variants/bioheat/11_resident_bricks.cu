@@ -188,7 +188,7 @@ const AddVariant variant({.name = "resident_bricks",
 }  // namespace
 
 double bricks_fill(const Grid& grid, const ladder::Card& card) {
-  return static_cast<double>(bricks_of(grid).count) / resident_blocks(step_in_place, kBlock, card);
+  return static_cast<double>(bricks_of(grid).count) / card.multiprocessors;
 }
 
 Launcher resident_bricks(const Args& shapes, const ladder::Setup& setup) {

@@ -86,7 +86,7 @@ void export_transposed(const Args& args, const Layout& layout, const float* valu
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  const AxisOrder order = quickest_order(shapes, setup.card, estimate_fused).order;
+  const AxisOrder order = quickest_order(shapes, setup.card, estimate_fused);
   return tile_copies(shapes, setup,
                      {.trim = without_fixed_ends, .orientation = turned(shapes.grid, order)});
 }
@@ -105,17 +105,19 @@ Orientation turned(const Grid& given, const AxisOrder& order) {
   return {order, import_transposed, export_transposed};
 }
 
-TimedOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate) {
-  // The estimates are rough, so turning must promise a clear gain.
-  constexpr double kClearGain = 1.04;
-  TimedOrder best{kAsGiven, estimate(shapes, Layout::padded(shapes.grid), card)};
-  for (const AxisOrder& order : kAxisOrders) {
-    const Layout layout = Layout::padded(shapes.grid, order);
-    if (std::int64_t{layout.grid.nx} * layout.grid.ny > kMaxPlaneSize) continue;
-    const double microseconds = kClearGain * estimate(shapes, layout, card);
-    if (microseconds < best.microseconds) best = {order, microseconds};
-  }
-  return best;
+std::vector<AxisOrder> usable_orders(const Grid& given) {
+  std::vector<AxisOrder> orders(kAxisOrders.begin(), kAxisOrders.end());
+  std::erase_if(orders, [&](const AxisOrder& order) {
+    const Grid grid = Layout::padded(given, order).grid;
+    return order != kAsGiven && std::int64_t{grid.nx} * grid.ny > kMaxPlaneSize;
+  });
+  return orders;
+}
+
+AxisOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate) {
+  return std::ranges::min(usable_orders(shapes.grid), {}, [&](const AxisOrder& order) {
+    return estimate(shapes, Layout::padded(shapes.grid, order), card);
+  });
 }
 
 }  // namespace bioheat

@@ -22,4 +22,7 @@ Launcher cpu_threads(const Args& shapes, const ladder::Setup&) {
   return [nufft = CpuNufft(shapes)](const Args& args, Stream) { nufft.transform(args, args.sums); };
 }
 
+// Even the smallest transform takes longer than a round trip to the card.
+double cpu_seconds(const Args&) { return INFINITY; }
+
 }  // namespace fourier

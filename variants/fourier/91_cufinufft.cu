@@ -4,7 +4,6 @@
 #include <cufinufft.h>
 
 #include <algorithm>
-#include <sstream>
 #include <string>
 
 #include "variants/fourier/parts/countable.hpp"
@@ -20,39 +19,13 @@ struct Settings {
   double epsilon;
 };
 
-struct Tuning {
-  std::int64_t atoms;
-  int side;
-  double kstep;
-  Settings settings;
-};
-
-/// For each case, the fastest settings that pass its check on an H100.
-constexpr Tuning kTunings[] = {
-    {2'000, 50, 0.02, {1, 1.25, 1e-4}},       // post
-    {100'000, 100, 0.02, {3, 1.25, 2e-5}},    // typical
-    {1'000'000, 100, 0.02, {3, 2, 2e-4}},     // dense, crystal
-    {1'000'000, 256, 0.02, {3, 1.25, 2e-5}},  // sparse
-    {10'000'000, 100, 0.02, {3, 2, 2e-4}},    // crowded
-    {10'000'000, 256, 0.02, {3, 2, 2e-4}},    // max
-    {10'000'000, 256, 0.005, {3, 2, 2e-4}},   // clustered
-};
-
-Settings choose_settings(const Args& shapes, const ladder::Parameters& knobs) {
-  if (knobs.integer("method") != 0) {
-    return {static_cast<int>(knobs.integer("method")), knobs.real("upsampling"),
-            knobs.real("epsilon")};
+Settings choose_settings(const ladder::Parameters& knobs) {
+  if (knobs.integer("method") == 0) {
+    throw ladder::Unsupported(
+        "no one setting is fair to it: run `tune --peers --out FILE`, and add --tuned FILE");
   }
-  for (const Tuning& tuning : kTunings) {
-    if (shapes.atoms == tuning.atoms &&
-        std::ranges::count(shapes.grid.values, tuning.side) == kAxes &&
-        shapes.kstep[0] == tuning.kstep && shapes.tolerance == 1e-4) {
-      return tuning.settings;
-    }
-  }
-  throw ladder::Unsupported(
-      "it is tuned for the cases only; `ladder survey` tunes it for any shape, or set method, "
-      "upsampling and epsilon");
+  return {static_cast<int>(knobs.integer("method")), knobs.real("upsampling"),
+          knobs.real("epsilon")};
 }
 
 void check_nufft(int status) {
@@ -130,30 +103,14 @@ class Transform {
 };
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  const Settings settings = choose_settings(shapes, setup.knobs);
+  const Settings settings = choose_settings(setup.knobs);
   require_countable(shapes.atoms, "atoms");
   const double cells =
       std::pow(settings.upsampling, kAxes) * static_cast<double>(volume(shapes.grid));
   require_countable(std::llround(cells), "fine cells");
   Launcher launcher = Transform(shapes, settings);
   launcher.traits.returns_when_done = true;
-  std::ostringstream note;
-  note << "method " << settings.method << ", upsampling " << settings.upsampling << ", epsilon "
-       << settings.epsilon;
-  return launcher.noting(note.str());
-}
-
-/// Each method at both upsamplings, from a tolerance that barely passes at 1e-4 to a safe one.
-std::vector<ladder::Parameters> tunings() {
-  constexpr std::pair<double, double> kAccuracies[] = {
-      {1.25, 1e-4}, {1.25, 2e-5}, {2, 2e-4}, {2, 2e-5}};
-  std::vector<ladder::Parameters> settings;
-  for (const int method : {3, 2, 1}) {
-    for (const auto& [upsampling, epsilon] : kAccuracies) {
-      settings.push_back({{"method", method}, {"upsampling", upsampling}, {"epsilon", epsilon}});
-    }
-  }
-  return settings;
+  return launcher;
 }
 
 const AddVariant variant(
@@ -162,13 +119,18 @@ const AddVariant variant(
      .kind = ladder::Kind::peer,
      .knobs = {{.name = "method",
                 .value = 0,
-                .help = "its gpu_method; 0 takes all three settings from the case's tuning",
+                .help = "its gpu_method; 0 until it is tuned",
                 .minimum = 0,
-                .maximum = 3},
+                .maximum = 3,
+                .values = {3, 2, 1}},
                {.name = "upsampling", .value = 2.0, .help = "its upsampfac: 1.25 or 2"},
                {.name = "epsilon", .value = 1e-5, .help = "its tolerance", .minimum = 0}},
      .cost = exact_cost,
-     .tunings = tunings(),
+     // At each upsampling, a tolerance that barely passes at 1e-4, and a safe one.
+     .tunings = {{{"upsampling", 1.25}, {"epsilon", 1e-4}},
+                 {{"upsampling", 1.25}, {"epsilon", 2e-5}},
+                 {{"upsampling", 2.0}, {"epsilon", 2e-4}},
+                 {{"upsampling", 2.0}, {"epsilon", 2e-5}}},
      .sources = {"parts/countable.hpp", "parts/device.cuh"}},
     prepare);
 

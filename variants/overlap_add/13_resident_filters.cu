@@ -96,12 +96,8 @@ const AddVariant variant({.name = "resident_filters",
 
 }  // namespace
 
-bool can_hold_filters(const ladder::Card& card) {
-  return card.shared_bytes_per_block >= sizeof(Shared);
-}
-
 Launcher resident_filters(const Args& shapes, const ladder::Card& card) {
-  if (!can_hold_filters(card)) {
+  if (card.shared_bytes_per_block < sizeof(Shared)) {
     throw ladder::Unsupported("it needs " + std::to_string(sizeof(Shared)) +
                               " bytes of shared memory for a block");
   }

@@ -172,17 +172,18 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
                             std::to_string(kMostTerms) + " terms in float");
 }
 
-const AddVariant variant({.name = "fitted_tile",
-                          .parent = "register_tile",
-                          .change = "the tile follows the shape",
-                          .techniques = {"on_chip", "coalesced", "reduction"},
-                          .contender = true,
-                          .knobs = {free_knob("channels", "channels per thread, up to 4"),
-                                    free_knob("frames", "frames per thread: 1, 4 or 8"),
-                                    free_knob("slices", "threads per sum, a power of 2 up to 32")},
-                          .flops = direct_flops,
-                          .sources = {"parts/device.cuh", "parts/tiling.hpp"}},
-                         prepare);
+const AddVariant variant(
+    {.name = "fitted_tile",
+     .parent = "register_tile",
+     .change = "the tile follows the shape",
+     .techniques = {"on_chip", "coalesced", "reduction"},
+     .contender = true,
+     .knobs = {free_knob("channels", "channels per thread, up to 4", {1, 2, 3, 4}),
+               free_knob("frames", "frames per thread: 1, 4 or 8", {1, 4, 8}),
+               free_knob("slices", "threads per sum, a power of 2 up to 32", {1, 2, 4, 8, 16, 32})},
+     .flops = direct_flops,
+     .sources = {"parts/device.cuh", "parts/tiling.hpp"}},
+    prepare);
 
 }  // namespace
 

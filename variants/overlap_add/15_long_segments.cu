@@ -327,8 +327,9 @@ const AddVariant variant(
      .parent = "shared_spectra",
      .change = "segments as long as the filter asks for",
      .contender = true,
-     .knobs = {free_knob("segment", "points of a segment: 256, 512, 1024, 2048, 4096 or 16384"),
-               free_knob("tile", "branches per thread in the products: 1, 2, 4 or 8")},
+     .knobs = {free_knob("segment", "points of a segment",
+                         {kLongPoints.begin(), kLongPoints.end()}),
+               free_knob("tile", "branches per thread in the products", {1, 2, 4, 8})},
      .sources = {"parts/device.cuh", "parts/fft/long_plan.hpp", "parts/fft/passes.hpp",
                  "parts/fft/points.cuh", "parts/fft/segments.hpp"}},
     prepare);

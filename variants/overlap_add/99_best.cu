@@ -1,33 +1,64 @@
 // Picks the top variant that the cost model expects to be fastest, for the shape and the card.
-#include <cmath>
-
 #include "variants/overlap_add/parts/solvers.hpp"
 #include "variants/overlap_add/parts/top_variants.cuh"
 
 namespace overlap_add {
 namespace {
 
-Launcher prepare_method(Method method, const Args& shapes, const ladder::Card& card) {
+using ladder::Card;
+
+std::string name_of(Method method) {
+  constexpr const char* kNames[] = {"warp_reduction", "fused_fft", "kept_spectra", "shared_spectra",
+                                    "resident_filters"};
+  return kNames[static_cast<int>(method)];
+}
+
+std::string name_of(const Tiling& tiling) {
+  return "fitted_tile/" + std::to_string(tiling.patch.channels) + "x" +
+         std::to_string(tiling.patch.frames) + "/" + std::to_string(tiling.slices);
+}
+
+std::string name_of(const LongPlan& plan) {
+  return "long_segments/" + std::to_string(plan.points) + "/" + std::to_string(plan.tile.branches) +
+         (plan.whole_channels ? "/whole_channels" : "/usual");
+}
+
+Launcher prepare(const Args& shapes, const Card& card, Method method) {
   switch (method) {
     case Method::fused_fft:
-      return fused_fft(shapes).noting("fused_fft");
+      return fused_fft(shapes);
     case Method::kept_spectra:
-      return kept_spectra(shapes, card).noting("kept_spectra");
+      return kept_spectra(shapes, card);
     case Method::shared_spectra:
-      return shared_spectra(shapes).noting("shared_spectra");
+      return shared_spectra(shapes);
     case Method::resident_filters:
-      return resident_filters(shapes, card).noting("resident_filters");
+      return resident_filters(shapes, card);
     default:
-      return warp_reduction(shapes).noting("warp_reduction");
+      return warp_reduction(shapes);
   }
 }
 
-template <class Choice>
-double least_time(const std::vector<Estimate<Choice>>& ranked) {
-  return ranked.empty() ? INFINITY : ranked.front().microseconds;
+Launcher prepare(const Args& shapes, const Card&, const Tiling& tiling) {
+  return fitted_tile(shapes, tiling);
 }
 
-const AddVariant variant(
+Launcher prepare(const Args& shapes, const Card& card, const LongPlan& plan) {
+  return long_segments(shapes, card, plan);
+}
+
+template <class Choice>
+void offer(const std::vector<Estimate<Choice>>& choices, const Args& shapes, const Card& card,
+           ladder::Methods<Args>& all) {
+  for (const Estimate<Choice>& ranked : choices) {
+    const Choice choice = ranked.choice;
+    all.push_back(
+        {name_of(choice),
+         [&shapes, choice](const Card& fitted) { return estimate(shapes, fitted, choice); },
+         [&, choice] { return prepare(shapes, card, choice); }});
+  }
+}
+
+const ladder::AddBest<Args> variant(
     {.name = "best",
      .parent = "long_segments",
      .change = "picks by shape",
@@ -36,26 +67,16 @@ const AddVariant variant(
                                 "14_fitted_tile.cu", "15_long_segments.cu",
                                 "parts/fft/long_plan.hpp", "parts/fft/passes.hpp",
                                 "parts/shuffle_sum.cuh", "parts/tiling.hpp"})},
-    best);
+    methods, cpu_threads, cpu_seconds);
 
 }  // namespace
 
-Launcher best(const Args& shapes, const ladder::Setup& setup) {
-  const ladder::Card& card = setup.card;
-  auto methods = rank_methods(shapes, card);
-  std::erase_if(methods, [&](const Estimate<Method>& method) {
-    return method.choice == Method::resident_filters && !can_hold_filters(card);
-  });
-  const auto tilings = rank_tilings(shapes, card);
-  const auto plans = rank_long_plans(shapes, card);
-
-  if (least_time(tilings) <= std::min(least_time(methods), least_time(plans))) {
-    return fitted_tile(shapes, tilings.front().choice).noting("fitted_tile");
-  }
-  if (least_time(plans) < least_time(methods)) {
-    return long_segments(shapes, card, plans.front().choice).noting("long_segments");
-  }
-  return prepare_method(methods.front().choice, shapes, card);
+ladder::Methods<Args> methods(const Args& shapes, const ladder::Setup& setup) {
+  ladder::Methods<Args> all;
+  offer(rank_tilings(shapes, setup.card), shapes, setup.card, all);
+  offer(rank_methods(shapes, setup.card), shapes, setup.card, all);
+  offer(rank_long_plans(shapes, setup.card), shapes, setup.card, all);
+  return all;
 }
 
 }  // namespace overlap_add

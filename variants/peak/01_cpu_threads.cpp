@@ -80,4 +80,7 @@ Launcher cpu_threads(const Args& shapes, const ladder::Setup&) {
   };
 }
 
+// The cores search the planes in less time than the bus would take to carry them.
+double cpu_seconds(const Args&) { return 0; }
+
 }  // namespace peak

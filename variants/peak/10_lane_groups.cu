@@ -59,4 +59,10 @@ Launcher lane_groups(const Args& shapes, int lanes) {
                     [](auto constant) { return Launcher(launch<constant.value>); });
 }
 
+ladder::StreamingWork lane_groups_work(const Args& shapes) {
+  const int lanes = busy_lanes(shapes);
+  return search_work(shapes, ladder::ceil_div(shapes.count, kBlock / lanes),
+                     ladder::ceil_div(shapes.plane_size(), lanes * kElementsInFlight));
+}
+
 }  // namespace peak

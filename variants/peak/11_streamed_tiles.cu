@@ -67,9 +67,13 @@ __global__ void __launch_bounds__(kBlock) search_in_tile(Args args, int planes_p
   if (p < count) args.peaks[first + p] = fit(args, planes + p * size, found[p]);
 }
 
+int planes_per_tile(const Args& args, int lanes) {
+  return std::min(kBlock / lanes, kTileSize / args.plane_size());
+}
+
 template <int kLanes>
 void launch(const Args& args, Stream stream) {
-  const int planes = std::min(kBlock / kLanes, kTileSize / args.plane_size());
+  const int planes = planes_per_tile(args, kLanes);
   search_in_tile<kLanes>
       <<<ladder::blocks_for(args.count, planes), kBlock, 0, stream>>>(args, planes);
 }
@@ -93,6 +97,12 @@ Launcher streamed_tiles(const Args& shapes) {
   if (shapes.plane_size() > kTileSize) throw ladder::Unsupported("a plane is larger than its tile");
   return with_lanes(busy_lanes(shapes),
                     [](auto constant) { return Launcher(launch<constant.value>); });
+}
+
+ladder::StreamingWork streamed_tiles_work(const Args& shapes) {
+  const int lanes = busy_lanes(shapes);
+  return search_work(shapes, ladder::ceil_div(shapes.count, planes_per_tile(shapes, lanes)),
+                     ladder::ceil_div(shapes.plane_size(), lanes * kElementsInFlight));
 }
 
 }  // namespace peak

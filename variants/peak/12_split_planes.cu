@@ -81,7 +81,8 @@ const AddVariant variant({.name = "split_planes",
                                      .value = 0,
                                      .help = "elements per block; 0 picks by shape",
                                      .minimum = 0,
-                                     .maximum = kMaxPlaneSize}},
+                                     .maximum = kMaxPlaneSize,
+                                     .values = {kSweep, 2 * kSweep, 4 * kSweep, 16 * kSweep}}},
                           .sources = {"02_naive.cu", "parts/lane_groups.cuh",
                                       "parts/reduce_warp.cuh", "parts/wide_loads.cuh"}},
                          prepare);
@@ -98,6 +99,12 @@ Launcher split_planes(const Args& shapes, int piece) {
     const Split split{piece, pieces, candidates.data(), finished.data()};
     search_by_piece<<<blocks, kBlock, 0, stream>>>(args, split);
   };
+}
+
+ladder::StreamingWork split_planes_work(const Args& shapes) {
+  const int piece = choose_piece(shapes);
+  return search_work(shapes, shapes.count * ladder::ceil_div(shapes.plane_size(), piece),
+                     piece / kSweep);
 }
 
 }  // namespace peak

@@ -96,4 +96,8 @@ Launcher cpu_threads(const Args& shapes, const ladder::Setup&) {
   };
 }
 
+// A small call is done before a launch would be. In a large one a point is 16 bytes for ten
+// operations, which the cores make faster than the bus could bring them.
+double cpu_seconds(const Args&) { return 0; }
+
 }  // namespace teukolsky

@@ -58,4 +58,10 @@ Launcher kernel_loop(const Args& shapes, const ladder::Card& card) {
   };
 }
 
+ladder::StreamingWork kernel_loop_work(const Args& shapes, const ladder::Card& card) {
+  const std::int64_t each = choose_blocks_per_step(shapes, card);
+  return source_work(shapes, shapes.steps, shapes.steps * each,
+                     ladder::ceil_div(shapes.points_per_step(), each * kBlock));
+}
+
 }  // namespace teukolsky

@@ -4,6 +4,7 @@
 #include "variants/teukolsky/parts/device.cuh"
 #include "variants/teukolsky/parts/factors.hpp"
 #include "variants/teukolsky/parts/tiles.hpp"
+#include "variants/teukolsky/parts/top_variants.hpp"
 
 namespace teukolsky {
 namespace {
@@ -51,13 +52,7 @@ __global__ void __launch_bounds__(kTileRadii)
   }
 }
 
-Launcher prepare(const Args& shapes, const ladder::Setup&) {
-  const Tiling<kAngles> tiling(shapes, 1);
-  const unsigned blocks = ladder::blocks_for(tiling.count, 1);
-  return with_tables(shapes, [=](const Args& args, const Tables& tables, Stream stream) {
-    write_one_step<<<blocks, kTileRadii, 0, stream>>>(args, tables, tiling);
-  });
-}
+Launcher prepare(const Args& shapes, const ladder::Setup&) { return separable(shapes); }
 
 const AddVariant variant({.name = "separable",
                           .parent = "kernel_loop",
@@ -80,6 +75,19 @@ Launcher with_tables(const Args& shapes, LaunchTiles launch_tiles) {
     fill_tables<<<blocks, kTableBlock, 0, stream>>>(args, tables);
     launch_tiles(args, tables, stream);
   };
+}
+
+Launcher separable(const Args& shapes) {
+  const Tiling<kAngles> tiling(shapes, 1);
+  const unsigned blocks = ladder::blocks_for(tiling.count, 1);
+  return with_tables(shapes, [=](const Args& args, const Tables& tables, Stream stream) {
+    write_one_step<<<blocks, kTileRadii, 0, stream>>>(args, tables, tiling);
+  });
+}
+
+ladder::StreamingWork separable_work(const Args& shapes) {
+  return source_work(shapes, shapes.steps + shapes.points_per_step(),
+                     Tiling<kAngles>(shapes, 1).count, std::min<std::int64_t>(kAngles, shapes.nth));
 }
 
 }  // namespace teukolsky

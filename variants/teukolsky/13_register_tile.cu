@@ -40,11 +40,7 @@ __global__ void __launch_bounds__(kTileRadii)
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  const Tiling<kAngles> tiling(shapes, static_cast<int>(setup.knobs.integer("tile_steps")));
-  const unsigned blocks = ladder::blocks_for(tiling.count, 1);
-  return with_tables(shapes, [=](const Args& args, const Tables& tables, Stream stream) {
-    write_several_steps<<<blocks, kTileRadii, 0, stream>>>(args, tables, tiling);
-  });
+  return register_tile(shapes, static_cast<int>(setup.knobs.integer("tile_steps")));
 }
 
 const AddVariant variant({.name = "register_tile",
@@ -61,4 +57,20 @@ const AddVariant variant({.name = "register_tile",
                          prepare);
 
 }  // namespace
+
+Launcher register_tile(const Args& shapes, int steps_per_tile) {
+  const Tiling<kAngles> tiling(shapes, steps_per_tile);
+  const unsigned blocks = ladder::blocks_for(tiling.count, 1);
+  return with_tables(shapes, [=](const Args& args, const Tables& tables, Stream stream) {
+    write_several_steps<<<blocks, kTileRadii, 0, stream>>>(args, tables, tiling);
+  });
+}
+
+ladder::StreamingWork register_tile_work(const Args& shapes) {
+  return source_work(shapes, shapes.steps + shapes.points_per_step(),
+                     Tiling<kAngles>(shapes, kStepsPerTile).count,
+                     std::min<std::int64_t>(kAngles, shapes.nth) *
+                         std::min<std::int64_t>(kStepsPerTile, shapes.steps));
+}
+
 }  // namespace teukolsky

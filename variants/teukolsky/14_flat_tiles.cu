@@ -101,4 +101,11 @@ Launcher flat_tiles(const Args& shapes, int steps_per_tile) {
       };
 }
 
+ladder::StreamingWork flat_tiles_work(const Args& shapes) {
+  const Strips strips(shapes, kStepsPerTile);
+  return source_work(shapes, shapes.steps * shapes.nth,
+                     ladder::ceil_div(strips.count * shapes.nr, strips.width),
+                     strips.steps * std::min<std::int64_t>(kStripAngles, shapes.nth));
+}
+
 }  // namespace teukolsky

@@ -13,4 +13,12 @@ struct BuildInfo {
 /// ladder_add_study defines this for each program.
 extern const BuildInfo kBuildInfo;
 
+/// ladder_add_study defines one of these too, where there is an nvcc. Each argument has an item on
+/// each line.
+struct AddKernelBuild {
+  /// `folders` are those that the compiler may have run in; `options` are nvcc's.
+  AddKernelBuild(const char* folders, const char* includes, const char* definitions,
+                 const char* options);
+};
+
 }  // namespace ladder

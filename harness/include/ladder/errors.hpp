@@ -14,4 +14,10 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The card refused a launch, as it does a block that is too large. Nothing ran, so the card is
+/// still fit for use.
+struct LaunchError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace ladder

@@ -44,10 +44,15 @@ struct Parameter {
   double maximum = std::numeric_limits<double>::infinity();
   /// It only steers the generation of inputs, so it does not apply to a user's files.
   bool generator_only = false;
+  /// For a knob: what `ladder tune` tries. The default is its choices.
+  std::vector<Value> values = {};
 
   /// Throws InputError if `text` is not a valid value.
   Value parse(const std::string& text) const;
 };
+
+/// A knob with its default, and the values that `ladder tune` tries.
+Parameter knob(std::string name, Value value, std::vector<Value> values, std::string help = {});
 
 /// A parameter that picks how inputs are generated. The first choice is the default.
 Parameter generator_choice(std::string name, std::string help, std::vector<std::string> choices);

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,6 +19,9 @@
 
 namespace ladder {
 
+struct Costs;
+class LoadedKernel;
+
 struct Card {
   std::string name;
   /// 90 for sm_90.
@@ -27,6 +31,8 @@ struct Card {
   /// The most that a block can opt in to.
   std::size_t shared_bytes_per_block = 0;
   std::size_t memory_bytes = 0;
+  /// What `ladder refit` has fitted for it, if anything: see ladder/choice.hpp.
+  std::shared_ptr<const Costs> costs = {};
 };
 
 /// What the prepare phase knows besides the problem's arguments.
@@ -39,6 +45,8 @@ struct Setup {
   bool host_to_host = false;
   /// Set only by `solve`. A long launch may report the fraction that it has done.
   std::function<void(double)> progress = {};
+  /// Each of VariantInfo::kernels at these knobs, by KernelSource::built.
+  std::map<const void*, std::shared_ptr<const LoadedKernel>> kernels = {};
 };
 
 enum class Place {
@@ -73,6 +81,23 @@ struct Need {
   bool operator==(const Need&) const = default;
 };
 
+/// A kernel that is compiled for each setting of its knobs. Make one as a Tunable, in
+/// ladder/tunable.cuh.
+struct KernelSource {
+  /// Holds device code alone. It is found as an #include in the variant's own file would find it.
+  std::string file;
+  /// With the names of knobs for template arguments, as in "tiles<float, rows, depth>".
+  std::string name;
+  /// The knobs that are macros.
+  std::vector<std::string> macros;
+  /// The kernel that nvcc compiled, and a mangled name that shows its template arguments.
+  const void* built = nullptr;
+  std::string built_name;
+};
+
+/// Throws InputError unless the variant lists `source`.
+std::shared_ptr<const LoadedKernel> loaded_kernel(const Setup& setup, const KernelSource& source);
+
 struct VariantInfo {
   std::string name;
   /// The variant that this one changes; empty for the foot of a ladder.
@@ -84,13 +109,13 @@ struct VariantInfo {
   Kind kind = Kind::step;
   /// It may be the fastest on some shape, so `ladder survey` times it beside `best`.
   bool contender = false;
-  /// Launch parameters that --set and --sweep can change; read them from Setup::knobs.
+  /// Settings that --set, --sweep and `ladder tune` can change; read them from Setup::knobs.
   std::vector<Parameter> knobs = {};
   /// Its own arithmetic, for its share of the card's ceiling.
   std::function<Flops(const Parameters&)> flops = {};
   /// What its time is proportional to, if that is not the problem's work. The budget scales by it.
   std::function<double(const Parameters&)> cost = {};
-  /// Settings of its knobs for `ladder survey` to try. It times the fastest that passes.
+  /// Values to try for knobs that go together, in place of every combination of their own.
   std::vector<Parameters> tunings = {};
   /// Other shapes are skipped, and `ladder check` finds shapes that fit.
   std::vector<Need> needs = {};
@@ -101,6 +126,10 @@ struct VariantInfo {
   /// Its prepare phase gets the very arrays that its launches will, as a library's plan may want.
   /// Only the fixed inputs keep the values that it sees there.
   bool plans_on_arrays = false;
+  /// Whether a setting is valid. It sees the knobs and the problem's parameters.
+  std::function<bool(const Parameters&)> constraint = {};
+  /// The kernels that some of the knobs are compiled into.
+  std::vector<KernelSource> kernels = {};
 };
 
 /// What a prepare phase may decide about its launch.
@@ -149,14 +178,39 @@ struct Prepared {
   LaunchTraits traits;
 };
 
+template <class Args>
+Prepared erased(const Launcher<Args>& launcher) {
+  const auto bind = [launcher](const Call& call) -> std::function<void(Stream)> {
+    return [launcher, args = Args::bind(call)](Stream stream) { launcher(args, stream); };
+  };
+  return {bind, launcher.traits};
+}
+
+template <class Args>
+std::optional<Type> element_of() {
+  if constexpr (requires { typename Args::Element; }) {
+    return type_of<typename Args::Element>;
+  } else {
+    return {};
+  }
+}
+
+/// A Method of ladder/choice.hpp, without its prepare phase.
+struct MethodEstimate {
+  std::string name;
+  std::function<double(const Card&)> microseconds;
+};
+
 struct Variant {
   VariantInfo info;
   std::string problem;
-  /// Variants are listed in the order of their files' names.
+  /// As the compiler was given it. Variants are listed in the order of their files' names.
   std::string file;
   std::function<Prepared(const Call&, const Setup&)> prepare;
   /// The one of its problem's types that it is for; none if it is for all.
   std::optional<Type> element = {};
+  /// Only for a variant that chooses among methods. The call needs no data.
+  std::function<std::vector<MethodEstimate>(const Call&, const Card&)> estimates = {};
 };
 
 void add_variant(Variant variant);
@@ -192,27 +246,12 @@ struct AddVariant {
       // A wrong array type shows here, not in a launch.
       [[maybe_unused]] const Args shapes = Args::bind(call);
       if constexpr (std::is_invocable_v<Function, const Args&, const Setup&>) {
-        return erased(function(shapes, setup));
+        return erased<Args>(function(shapes, setup));
       } else {
-        return erased(function);
+        return erased<Args>(function);
       }
     };
-    add_variant({std::move(info), Args::problem, file, prepare, element()});
-  }
-
-  static std::optional<Type> element() {
-    if constexpr (requires { typename Args::Element; }) {
-      return type_of<typename Args::Element>;
-    } else {
-      return {};
-    }
-  }
-
-  static Prepared erased(const Launcher<Args>& launcher) {
-    const auto bind = [launcher](const Call& call) -> std::function<void(Stream)> {
-      return [launcher, args = Args::bind(call)](Stream stream) { launcher(args, stream); };
-    };
-    return {bind, launcher.traits};
+    add_variant({std::move(info), Args::problem, file, prepare, element_of<Args>()});
   }
 };
 

@@ -1,7 +1,8 @@
 #include "variants/bioheat/parts/brick_plan.hpp"
 
 #include <algorithm>
-#include <numeric>
+
+#include "variants/bioheat/parts/estimates.hpp"
 
 namespace bioheat {
 namespace {
@@ -13,24 +14,6 @@ constexpr int capacity(int stacks_each) {
 constexpr int kMostStacks = capacity(BrickShape::kMostStacksEach);
 
 int ceil_div(int count, int each) { return static_cast<int>(ladder::ceil_div(count, each)); }
-
-/// Fitted on an H100. A step is bound by shared memory, and then by the trip through L2.
-double estimate(const BrickPlan& plan, std::int64_t steps) {
-  constexpr double kLaunch = 14.5, kLoadStack = 0.0025, kLoadVoxel = 1.6e-5;
-  constexpr double kBarrier = 0.13, kUpdateStack = 0.00067, kConflict = 0.00019, kFewWarps = 0.29;
-  constexpr double kTrip = 0.54, kFetchStack = 0.00039;
-  const BrickShape& shape = plan.shape;
-  // Eight threads read their stacks at once, and meet in a bank if a row ends among them.
-  const int width = shape.sides[0];
-  const double conflicts = std::min(1.0, (8.0 - std::gcd(width, 8)) / width);
-  const double exchange = shape.bricks() > 1 ? kTrip + kFetchStack * shape.halo() : 0;
-  const double step = kBarrier + (kUpdateStack + kConflict * conflicts) * shape.stacks() +
-                      (BrickShape::all_in_registers(plan.stacks_each) ? 0 : kFewWarps) + exchange;
-  // Loads are coalesced only if threads follow the caller's rows.
-  const double load = kLoadStack * (shape.stacks() + shape.halo()) * (plan.order[0] == 0 ? 1 : 2);
-  const double voxels = kQuad * shape.stacks() * shape.bricks();
-  return kLaunch + load + kLoadVoxel * voxels + exchange + step * static_cast<double>(steps);
-}
 
 std::optional<BrickPlan> plan_for(const AxisOrder& order, const BrickShape& shape,
                                   const Args& shapes, const ladder::Card& card) {
@@ -48,7 +31,7 @@ std::optional<BrickPlan> plan_for(const AxisOrder& order, const BrickShape& shap
   }
   if (shape.halo() > halo_stacks * threads || bytes > card.shared_bytes_per_block) return {};
   BrickPlan plan{order, shape, each, threads, bytes, 0};
-  plan.microseconds = estimate(plan, shapes.steps);
+  plan.microseconds = estimate_fitted_bricks(shapes, plan, card);
   return plan;
 }
 

@@ -1,7 +1,8 @@
-// How long each method would take, so that `best` can compare them. The constants are fitted on an
-// H100; other cards differ by their number of multiprocessors.
+// How long each method would take, so that `best` can compare them. `ladder refit` fits the
+// costs, and costs.txt has an H100's.
 #pragma once
 
+#include "variants/bioheat/parts/brick_plan.hpp"
 #include "variants/bioheat/parts/layout.hpp"
 
 namespace bioheat {
@@ -10,6 +11,7 @@ namespace bioheat {
 double estimate_fused(const Args& shapes, const Layout& layout, const ladder::Card& card);
 double estimate_kernel_loop(const Args& shapes, const Layout& layout, const ladder::Card& card);
 /// `filled` is the share of the card that its bricks take, at most 1.
-double estimate_resident_bricks(const Args& shapes, double filled);
+double estimate_resident_bricks(const Args& shapes, double filled, const ladder::Card& card);
+double estimate_fitted_bricks(const Args& shapes, const BrickPlan& plan, const ladder::Card& card);
 
 }  // namespace bioheat

@@ -11,7 +11,8 @@ namespace bioheat {
 Launcher kernel_loop(const Args& shapes, const ladder::Setup& setup,
                      const Orientation& orientation);
 
-/// The share of the card that the bricks would take. Over 1, they do not fit.
+/// The share of the card that the bricks would take, at one to a multiprocessor. Over 1, they do
+/// not fit.
 double bricks_fill(const Grid& grid, const ladder::Card& card);
 Launcher resident_bricks(const Args& shapes, const ladder::Setup& setup);
 
@@ -37,12 +38,10 @@ Launcher tile_copies(const Args& shapes, const ladder::Setup& setup, const Fused
 
 Orientation turned(const Grid& given, const AxisOrder& order);
 
-struct TimedOrder {
-  AxisOrder order;
-  double microseconds;
-};
+/// Those in which a plane stays small enough to index.
+std::vector<AxisOrder> usable_orders(const Grid& given);
 
 using Estimator = double (*)(const Args& shapes, const Layout& layout, const ladder::Card& card);
-TimedOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate);
+AxisOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate);
 
 }  // namespace bioheat

@@ -1,8 +1,8 @@
-// Every time here is in microseconds on an H100.
 #include "variants/fourier/parts/estimates.hpp"
 
 #include <algorithm>
 
+#include "ladder/choice.hpp"
 #include "variants/fourier/parts/nufft/binning.hpp"
 #include "variants/fourier/parts/nufft/bins.hpp"
 #include "variants/fourier/parts/nufft/line_fft.hpp"
@@ -10,6 +10,11 @@
 namespace fourier {
 namespace {
 
+const ladder::AddCosts costs(
+#include "costs.inc"
+);
+
+/// The costs of work that fills a card are for one with this many.
 constexpr double kMultiprocessors = 132;
 
 double real(std::int64_t count) { return static_cast<double>(count); }
@@ -19,9 +24,8 @@ double slowness(const ladder::Card& card) { return kMultiprocessors / card.multi
 
 /// The same for one multiprocessor's arithmetic in double, which only some cards have in quantity.
 double double_slowness(const ladder::Card& card) {
-  constexpr double kWithFewUnits = 40;
   const bool has_many = card.capability == 80 || card.capability == 90 || card.capability == 100;
-  return has_many ? 1 : kWithFewUnits;
+  return has_many ? 1 : cost(card, "fourier.double.with_few_units");
 }
 
 /// The times that a line is read beyond the first. cuFFT takes about as long as the most parts.
@@ -34,82 +38,99 @@ double rereads(int length) {
 double patch_microseconds(const Tiling& tiling, double warps, double atoms,
                           const ladder::Card& card) {
   // A scheduler issues for each of its warps in turn, but those that are resident wait together.
-  constexpr double kStripStep = 0.0045, kBlockStep = 0.0105, kBatch = 0.15, kBlockStore = 0.11;
-  constexpr double kStepWait = 0.184;
   const int blocks = tiling.strips * tiling.blocks;
   const double steps = std::ceil(atoms / 4), batches = std::ceil(atoms / 32);
-  const double arithmetic =
-      steps * (kStripStep * tiling.strips + kBlockStep * blocks) + kBatch * batches;
+  const double arithmetic = steps * (cost(card, "fourier.patch.strip_step") * tiling.strips +
+                                     cost(card, "fourier.patch.block_step") * blocks) +
+                            cost(card, "fourier.patch.batch") * batches;
   const double per_scheduler = std::ceil(warps / (4.0 * card.multiprocessors));
   const int resident = blocks >= 12 ? 2 : blocks >= 8 ? 3 : 4;
-  return per_scheduler * (arithmetic * double_slowness(card) + kBlockStore * blocks) +
-         std::ceil(per_scheduler / resident) * kStepWait * steps;
+  return per_scheduler * (arithmetic * double_slowness(card) +
+                          cost(card, "fourier.patch.block_store") * blocks) +
+         std::ceil(per_scheduler / resident) * cost(card, "fourier.patch.step_wait") * steps;
 }
 
 }  // namespace
 
 double product_microseconds(const Args& shapes, const Tiling& tiling, const ladder::Card& card) {
-  constexpr double kLaunch = 10.6, kScatteredStore = 2.6e-6;
-  constexpr double kReduction = 1.9, kBlockAdded = 3.4e-4, kShareQueued = 0.013;
   const double warps = real(tiling.tiles) * real(tiling.shares);
-  double time = kLaunch + patch_microseconds(tiling, warps, real(tiling.atoms_per_share), card);
+  double time = cost(card, "fourier.product.launch") +
+                patch_microseconds(tiling, warps, real(tiling.atoms_per_share), card);
   // Where a patch's strips are stacked along x, no two lanes store to the same sector.
   if (tiling.along[0] == 0 && tiling.patch[0] > 1) {
-    time += kScatteredStore * real(volume(shapes.grid)) * slowness(card);
+    time +=
+        cost(card, "fourier.product.scattered_store") * real(volume(shapes.grid)) * slowness(card);
   }
   if (tiling.shares == 1) return time;
-  return time + kReduction + kBlockAdded * warps * tiling.strips * tiling.blocks * slowness(card) +
-         kShareQueued * real(tiling.shares);
+  return time + cost(card, "fourier.product.reduction") +
+         cost(card, "fourier.product.block_added") * warps * tiling.strips * tiling.blocks *
+             slowness(card) +
+         cost(card, "fourier.product.share_queued") * real(tiling.shares);
 }
 
 double one_axis_microseconds(const Args& shapes, const AxisPlan& plan, const ladder::Card& card) {
-  constexpr double kLaunches = 23, kAtomSorted = 1.9e-3, kAtomWindowed = 0.027;
-  constexpr double kCell = 6e-6, kCellReread = 1.3e-6, kScatteredStore = 4.3e-6;
   const int length = plan.line.fine[0];
   const double atoms = real(shapes.atoms), cells = real(volume(plan.plane)) * length;
-  const double stores = plan.axis == 0 ? kScatteredStore * real(volume(shapes.grid)) : 0;
+  const double stores =
+      plan.axis == 0 ? cost(card, "fourier.one_axis.scattered_store") * real(volume(shapes.grid))
+                     : 0;
   const double per_plane = atoms * plan.line.width() / length;
-  return kLaunches + (kAtomSorted * atoms + kAtomWindowed * per_plane) * double_slowness(card) +
+  return cost(card, "fourier.one_axis.launches") +
+         (cost(card, "fourier.one_axis.atom_sorted") * atoms +
+          cost(card, "fourier.one_axis.atom_windowed") * per_plane) *
+             double_slowness(card) +
          patch_microseconds(plan.tiling, real(plan.tiling.tiles) * length, per_plane, card) +
-         (cells * (kCell + kCellReread * rereads(length)) + stores) * slowness(card);
+         (cells * (cost(card, "fourier.one_axis.cell") +
+                   cost(card, "fourier.one_axis.cell_reread") * rereads(length)) +
+          stores) *
+             slowness(card);
 }
 
 double atomics_microseconds(const Args& shapes, const Plan& plan, const ladder::Card& card) {
-  constexpr double kLaunches = 30, kCell = 5e-5, kAdded = 1.5e-5, kQueued = 3e-3;
   const double cells = real(volume(plan.fine));
   const double additions = real(shapes.atoms) * std::pow(plan.width(), kAxes);
-  return kLaunches + (kCell * cells + kAdded * additions) * slowness(card) +
-         kQueued * additions / cells;
+  return cost(card, "fourier.atomics.launches") +
+         (cost(card, "fourier.atomics.cell") * cells +
+          cost(card, "fourier.atomics.added") * additions) *
+             slowness(card) +
+         cost(card, "fourier.atomics.queued") * additions / cells;
 }
 
 double sorted_microseconds(const Args& shapes, const Plan& plan, const ladder::Card& card) {
-  constexpr double kLaunches = 50, kCell = 5e-5, kAtom = 6.8e-4, kTileAdded = 0.029;
   const double atoms = real(shapes.atoms);
   const double bins = real(volume(Binning::within_tiles(plan, kMaxWidth).bins));
   const double tiles = -bins * std::expm1(-atoms / bins);  // The bins that hold any atom.
-  return kLaunches + (kCell * real(volume(plan.fine)) + kTileAdded * tiles +
-                      kAtom * atoms * double_slowness(card)) *
-                         slowness(card);
+  return cost(card, "fourier.sorted.launches") +
+         (cost(card, "fourier.sorted.cell") * real(volume(plan.fine)) +
+          cost(card, "fourier.sorted.tile_added") * tiles +
+          cost(card, "fourier.sorted.atom") * atoms * double_slowness(card)) *
+             slowness(card);
 }
 
-double tensor_microseconds(const Args& shapes, const Plan& plan, bool staged_sort,
+double tensor_microseconds(const Args& shapes, const Plan& plan, bool staged_sort, bool chained,
                            const ladder::Card& card) {
-  constexpr double kLaunches = 31, kCell = 1.76e-5, kCellReread = 1e-6;
-  constexpr double kStagedStart = 19.5, kAtomStaged = 3.1e-5, kAtomPlaced = 5.4e-5;
-  constexpr double kAtomQueued = 0.0116;
-  constexpr double kAtomGathered = 1.4e-4, kAtomScattered = 5.6e-5, kBinScattered = 0.023;
   // With fewer bins, spreading takes as long as with this many.
-  constexpr double kFullCard = 550;
   const double atoms = real(shapes.atoms), bins = real(volume(bins_of(plan.fine)));
   const double sort = staged_sort
-                          ? kStagedStart + kAtomStaged * atoms * slowness(card)
-                          : kAtomPlaced * atoms * slowness(card) + kAtomQueued * atoms / bins;
-  const double busy_bins = std::max(bins, kFullCard);
-  const double spread = std::min(kAtomGathered * atoms / bins * busy_bins,
-                                 kAtomScattered * atoms + kBinScattered * busy_bins);
-  double per_cell = kCell;
-  for (const int length : plan.fine.values) per_cell += kCellReread * rereads(length);
-  return kLaunches + sort + (spread + per_cell * real(volume(plan.fine))) * slowness(card);
+                          ? cost(card, "fourier.tensor.staged_start") +
+                                cost(card, "fourier.tensor.atom_staged") * atoms * slowness(card)
+                          : cost(card, "fourier.tensor.atom_placed") * atoms * slowness(card) +
+                                cost(card, "fourier.tensor.atom_queued") * atoms / bins;
+  const double busy_bins = std::max(bins, cost(card, "fourier.tensor.full_card"));
+  const double spread =
+      std::min(cost(card, "fourier.tensor.atom_gathered") * atoms / bins * busy_bins,
+               cost(card, "fourier.tensor.atom_scattered") * atoms +
+                   cost(card, "fourier.tensor.bin_scattered") * busy_bins);
+  double per_cell = cost(card, "fourier.tensor.cell");
+  for (const int length : plan.fine.values)
+    per_cell += cost(card, "fourier.tensor.cell_reread") * rereads(length);
+  // Blocks that are launched early get in the way of long kernels, and of a sort in one pass.
+  const double in_the_way =
+      cost(card, "fourier.tensor.atom_chained") * atoms +
+      (staged_sort && bins <= kOnePassBins ? cost(card, "fourier.tensor.one_pass_chained") : 0);
+  return (chained ? cost(card, "fourier.tensor.chain") + in_the_way
+                  : cost(card, "fourier.tensor.graph")) +
+         sort + (spread + per_cell * real(volume(plan.fine))) * slowness(card);
 }
 
 }  // namespace fourier

@@ -1,5 +1,5 @@
-// How long each method should take, from the call until the sums are done. The constants are fitted
-// to an H100 and scaled to other cards. They only have to tell which method is the quicker.
+// How long each method should take, from the call until the sums are done. `ladder refit` fits the
+// costs, and costs.txt has an H100's.
 #pragma once
 
 #include "variants/fourier/parts/nufft/window.hpp"
@@ -13,8 +13,8 @@ double one_axis_microseconds(const Args& shapes, const AxisPlan& plan, const lad
 double atomics_microseconds(const Args& shapes, const Plan& plan, const ladder::Card& card);
 double sorted_microseconds(const Args& shapes, const Plan& plan, const ladder::Card& card);
 
-/// The NUFFT in float, with the staged sort or the direct one.
-double tensor_microseconds(const Args& shapes, const Plan& plan, bool staged_sort,
+/// The NUFFT in float, with the staged sort or the direct one, as a chain or as a graph.
+double tensor_microseconds(const Args& shapes, const Plan& plan, bool staged_sort, bool chained,
                            const ladder::Card& card);
 
 }  // namespace fourier

@@ -1,13 +1,16 @@
-// The two variants that the library calls. Neither reads a knob.
+// What `best` and the library choose from. None of it reads a knob.
 #pragma once
 
+#include "ladder/choice.hpp"
 #include "problems/fourier/fourier.hpp"
 
 namespace fourier {
 
 /// Built only with nvcc.
-Launcher best(const Args& shapes, const ladder::Setup& setup);
+ladder::Methods<Args> methods(const Args& shapes, const ladder::Setup& setup);
 
 Launcher cpu_threads(const Args& shapes, const ladder::Setup& setup);
+/// A rough guess at a run of it, to weigh against the bus.
+double cpu_seconds(const Args& shapes);
 
 }  // namespace fourier

@@ -20,7 +20,6 @@ Launcher shared_spectra(const Args& shapes);
 
 /// Needs a card that can hold the filters.
 Launcher resident_filters(const Args& shapes, const ladder::Card& card);
-bool can_hold_filters(const ladder::Card& card);
 
 /// Takes one of rank_tilings.
 Launcher fitted_tile(const Args& shapes, const Tiling& tiling);
@@ -38,8 +37,13 @@ inline std::vector<std::string> with_fused_fft(std::vector<std::string> files) {
 }
 
 /// A setting that is left to the cost model unless the user holds it fixed.
-inline ladder::Parameter free_knob(const char* name, const std::string& help) {
-  return {.name = name, .value = 0, .help = help + "; 0 picks by shape", .minimum = 0};
+inline ladder::Parameter free_knob(const char* name, const std::string& help,
+                                   std::vector<ladder::Value> values) {
+  return {.name = name,
+          .value = 0,
+          .help = help + "; 0 picks by shape",
+          .minimum = 0,
+          .values = std::move(values)};
 }
 inline bool allows(const ladder::Setup& setup, const char* knob, int value) {
   return setup.knobs.integer(knob) == 0 || setup.knobs.integer(knob) == value;

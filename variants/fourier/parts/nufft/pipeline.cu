@@ -85,7 +85,7 @@ Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup, const Stag
 
     // These atoms may have Bragg peaks strong enough to show through the plan, or through float32.
     const ladder::Range range("again in double");
-    if (!in_double) in_double = quickest(methods_in_double(args, on_card));
+    if (!in_double) in_double = quickest(methods_in_double(args, on_card), on_card);
     (*in_double)(args, stream);
     check(cudaStreamSynchronize(stream));
   };

@@ -1,0 +1,96 @@
+#include "core/kernel_name.hpp"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cstdlib>
+
+#include "core/text.hpp"
+
+namespace ladder {
+namespace {
+
+bool is_in_name(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+
+/// Replaces each identifier among the template arguments.
+template <class Replace>
+std::string with_arguments(const std::string& name, const Replace& replace) {
+  auto at = std::ranges::find(name, '<');
+  std::string text(name.begin(), at);
+  while (at != name.end()) {
+    const auto end = std::max(at + 1, std::find_if_not(at, name.end(), is_in_name));
+    text += replace(std::string(at, end));
+    at = end;
+  }
+  return text;
+}
+
+/// The template arguments that open at `start`, without spaces.
+std::vector<std::string> template_arguments(const std::string& text, std::size_t start) {
+  std::vector<std::string> arguments(1);
+  int depth = 0;
+  for (const char c : text.substr(start + 1)) {
+    depth += (c == '<' || c == '(') - (c == '>' || c == ')');
+    if (depth < 0) break;
+    if (c == ',' && depth == 0) {
+      arguments.emplace_back();
+    } else if (c != ' ') {
+      arguments.back() += c;
+    }
+  }
+  return arguments;
+}
+
+/// As the demangler writes one: "8", "8u", "true" or "(Mode)2".
+std::int64_t integer_argument(const std::string& text) {
+  return text == "true" ? 1 : std::strtoll(text.c_str() + (text.rfind(')') + 1), nullptr, 10);
+}
+
+}  // namespace
+
+std::string as_code(const Value& value) {
+  if (const auto* real = std::get_if<double>(&value)) return fmt::format("{:#}", *real);
+  return to_string(value);
+}
+
+std::string name_at(const KernelSource& source, const Parameters& knobs) {
+  return with_arguments(source.name, [&](const std::string& word) {
+    return knobs.contains(word) ? as_code(knobs.at(word)) : word;
+  });
+}
+
+Parameters compiled_knobs(const KernelSource& source, const Parameters& knobs) {
+  Parameters compiled;
+  for (const std::string& macro : source.macros) compiled.set(macro, knobs.at(macro));
+  with_arguments(source.name, [&](const std::string& word) {
+    if (knobs.contains(word)) compiled.set(word, knobs.at(word));
+    return word;
+  });
+  return compiled;
+}
+
+void validate_kernel(const KernelSource& source, const Parameters& defaults) {
+  for (const std::string& macro : source.macros) {
+    if (!defaults.contains(macro))
+      throw InputError(fmt::format("the macro '{}' of {} is no knob", macro, source.name));
+  }
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      abi::__cxa_demangle(source.built_name.c_str(), nullptr, nullptr, nullptr), std::free);
+  const std::size_t opening = source.name.find('<');
+  if (!demangled || opening == std::string::npos) return;
+  const std::string built = demangled.get(), stem = source.name.substr(0, opening + 1);
+  const std::size_t found = built.find(stem, built.find('<'));
+  if (found == std::string::npos) return;  // It is known by an alias.
+  const auto named = template_arguments(source.name, opening);
+  const auto given = template_arguments(built, found + opening);
+  for (std::size_t i = 0; i < std::min(named.size(), given.size()); ++i) {
+    if (!defaults.contains(named[i])) continue;
+    const auto* const value = std::get_if<std::int64_t>(&defaults.at(named[i]));
+    if (value == nullptr || *value == integer_argument(given[i])) continue;
+    throw InputError(fmt::format("the default of '{}' is {}, but its Tunable is of {}{}>", named[i],
+                                 *value, stem, join(given)));
+  }
+}
+
+}  // namespace ladder

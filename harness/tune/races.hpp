@@ -1,0 +1,20 @@
+// Times a chooser's methods against one another, for fit.hpp.
+#pragma once
+
+#include "tune/fit.hpp"
+#include "worker/job.hpp"
+
+namespace ladder {
+
+/// The card that a results file was written on, with the built-in costs.
+Card card_of(const Context& context);
+
+/// For each of the job's requests, a search over the methods that may come near the fastest.
+std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
+                                       const std::function<void(std::size_t request)>& show);
+
+/// Those of the searches that are of this chooser, with the methods that it still has.
+std::vector<Race> races_of(const Problem& problem, const Variant& chooser,
+                           const std::vector<SearchRecord>& searches, const Card& card);
+
+}  // namespace ladder
