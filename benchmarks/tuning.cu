@@ -1,6 +1,5 @@
-// The study behind benchmarks/tuning.py. `tiles` has 507 settings; with values for UNROLL and PAD
-// from
-// --sweep, it has the thousands that the search is tested on.
+// The study behind benchmarks/tuning.py. `tiles` has 507 settings. Sweeping UNROLL and PAD too
+// gives the thousands that the search is tested on.
 #include <ladder/ladder.hpp>
 #include <ladder/tunable.cuh>
 

@@ -8,6 +8,8 @@ set_source_files_properties(harness/profile_test.cpp PROPERTIES COMPILE_DEFINITI
                             "LADDER_TEST_DATA=\"${CMAKE_CURRENT_SOURCE_DIR}/data\"")
 set_source_files_properties(harness/compile_test.cpp PROPERTIES COMPILE_DEFINITIONS
                             "LADDER_TEST_INCLUDES=\"${PROJECT_SOURCE_DIR}/harness/include\"")
+set_source_files_properties(harness/search_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "LADDER_RECORDED_SPACE=\"${PROJECT_SOURCE_DIR}/results/h100/tuning/space.json\"")
 add_dependencies(ladder_tests ladder)
 add_test(NAME unit COMMAND ladder_tests)
 

@@ -63,6 +63,7 @@ Results measure_races(const std::vector<Selection>& selections, const Options& o
                     problem.name);
     });
     results.searches.insert(results.searches.end(), searches.begin(), searches.end());
+    file.update(results);
   }
   file.finish(results);
   return results;

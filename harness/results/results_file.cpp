@@ -173,7 +173,9 @@ void write_results(const std::filesystem::path& file, const Results& results) {
 
 void GrowingResults::update(const Results& results) {
   // The context comes last here, where it can change.
-  const std::string ending = "\n],\n\"context\": " + dump(results.context, 2) + "\n}\n";
+  std::string ending;
+  append_list("searches", results.searches, ending);
+  ending += "\n],\n\"context\": " + dump(results.context, 2) + "\n}\n";
   const bool is_new = ending_.empty();
   std::string text = is_new ? "{\n\"benchmarks\": [" : "";
   append_rows(std::span(results.rows).subspan(rows_), results.context, rows_ == 0, text);

@@ -62,6 +62,11 @@ void CompilerPool::submit(Order order) {
   submitted_.notify_one();
 }
 
+std::size_t CompilerPool::waiting() const {
+  const std::lock_guard lock(mutex_);
+  return waiting_.size();
+}
+
 std::optional<CompilerPool::Order> CompilerPool::take() {
   std::unique_lock lock(mutex_);
   finished_.wait_for(lock, std::chrono::milliseconds(100), [&] { return !done_.empty(); });

@@ -30,6 +30,8 @@ class CompilerPool {
   void submit(Order order);
   /// The orders that have not been taken.
   std::size_t size() const { return size_; }
+  /// Those of them that no compiler has begun.
+  std::size_t waiting() const;
   /// A finished order, or nothing if there is none within a tenth of a second. Throws InputError if
   /// no kernel can be compiled at all.
   std::optional<Order> take();
@@ -39,7 +41,7 @@ class CompilerPool {
 
   double limit_seconds_;
   std::size_t size_ = 0;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable_any submitted_, finished_;
   std::deque<Order> waiting_, done_;
   std::exception_ptr failure_;

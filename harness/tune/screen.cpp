@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <omp.h>
 
+#include <cmath>
+
 #include "measure/stopwatch.hpp"
 #include "tune/compiler_pool.hpp"
 #include "tune/search.hpp"
@@ -21,7 +23,7 @@ class Screener {
         // One core is the worker's.
         compilers_(study.variant->info.kernels.empty() ? 0
                                                        : std::max(1, omp_get_max_threads() - 1)),
-        pool_(compilers_, prepare_limit_seconds(study.job.budget_seconds)) {}
+        pool_(static_cast<int>(compilers_), prepare_limit_seconds(study.job.budget_seconds)) {}
 
   std::int64_t run() {
     resume();
@@ -29,12 +31,15 @@ class Screener {
       const auto index = study_.space.index_of(knobs);
       if (index && search_.claim(*index)) order(*index);
     }
-    // Enough to keep the compilers busy while the worker starts.
-    order_up_to(6 * compilers_ + 1);
+    order_ahead();
     if (!needs_defaults_ && (pool_.size() == 0 || !screening_.has_time())) return 0;
 
     const Outcome outcome = supervise(
-        study_.job, {.on_stage = [&](std::size_t, const std::string& doing) { show(doing); },
+        study_.job, {.on_stage =
+                         [&](std::size_t, const std::string& doing) {
+                           order_ahead();
+                           show(doing);
+                         },
                      .propose = [&](std::size_t, const Row&) { return propose(); },
                      .on_attempt = [&](Attempt attempt) { record_new(std::move(attempt)); }});
     for (const Row& row : outcome.rows.front()) {
@@ -80,7 +85,9 @@ class Screener {
     attempt.knobs = current_;
     record(attempt);
     journal_.add(study_.record.fingerprint, attempt);
-    if (attempt.ending == Ending::timed) ++timed_;
+    if (attempt.ending != Ending::timed) return;
+    ++timed_;
+    attempt_seconds_ = std::lerp(attempt_seconds_, since_proposal_.seconds(), 0.05);
   }
 
   void order(Space::Index index) {
@@ -94,8 +101,16 @@ class Screener {
     pool_.submit(std::move(order));
   }
 
-  void order_up_to(std::size_t orders) {
-    while (pool_.size() < orders) {
+  /// Keeps the compilers busy, unless the card is far behind: what is ordered early is chosen on
+  /// older results.
+  void order_ahead() {
+    constexpr double kMostSecondsAhead = 2;
+    const auto wants_more = [&] {
+      return pool_.size() <= compilers_ ||
+             (pool_.waiting() < 2 * compilers_ &&
+              static_cast<double>(pool_.size()) * attempt_seconds_ < kMostSecondsAhead);
+    };
+    while (wants_more()) {
       const auto index = search_.next();
       if (!index) return;
       order(*index);
@@ -106,16 +121,17 @@ class Screener {
     if (study_.start_seconds == 0) study_.start_seconds = since_start_.seconds();
     if (std::exchange(needs_defaults_, false)) {
       current_ = study_.space.defaults();
+      since_proposal_ = {};
       return Proposal{study_.entry_at(current_)};
     }
     while (screening_.has_time()) {
       show(stage_);
-      // Any more would only be chosen on older results.
-      order_up_to(2 * compilers_ + 1);
+      order_ahead();
       if (pool_.size() == 0) break;
       const auto compiled = pool_.take();
       if (!compiled) continue;
       current_ = study_.space.knobs_at(compiled->ticket);
+      since_proposal_ = {};
       if (compiled->error.empty()) return Proposal{study_.entry_at(current_), study_.fastest_us};
       record_new({.ending = Ending::not_compiled, .reason = compiled->error});
     }
@@ -136,9 +152,11 @@ class Screener {
   const Screening& screening_;
   Journal& journal_;
   Search search_;
-  int compilers_;
+  std::size_t compilers_;
   CompilerPool pool_;
-  Stopwatch since_start_;
+  Stopwatch since_start_, since_proposal_;
+  /// A moving average of what a setting takes on the card.
+  double attempt_seconds_ = 0.01;
   bool needs_defaults_ = true;
   /// The knobs of the setting in hand.
   Parameters current_;

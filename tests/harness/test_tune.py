@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections import Counter
 
+import jsonschema
 import pytest
 
 BOWL = ["tuned", "--variant", "bowl"]
@@ -30,8 +31,9 @@ def endings(results, knob):
     return {a["knobs"][knob]: a["ending"] for a in results["searches"][0]["attempts"]}
 
 
-def test_each_case_gets_its_winner_and_all_get_one_setting(planted):
+def test_each_case_gets_its_winner_and_all_get_one_setting(planted, root):
     text, results = tune(planted, *BOWL)
+    jsonschema.validate(results, json.loads((root / "docs/results.schema.json").read_text()))
     assert winner(results, 0)["knobs"] == {"block": 2, "order": "rows", "idle": 0}
     assert winner(results, 1)["knobs"]["block"] == 6
     assert len(tried(results)) == len(set(tried(results))) == 14
