@@ -108,7 +108,7 @@ Array in_type_of(const Output& output, const Arrays& answers, const Parameters& 
 
 std::string describe_failure(const Comparison& comparison) {
   const std::string figures =
-      fmt::format("error {:.2g}, tolerance {:.2g}", comparison.error, comparison.tolerance);
+      fmt::format("error {:.3g}, tolerance {:.3g}", comparison.error, comparison.tolerance);
   return comparison.detail.empty() ? figures : fmt::format("{} ({})", comparison.detail, figures);
 }
 

@@ -69,16 +69,14 @@ Results measure_races(const std::vector<Selection>& selections, const Options& o
   return results;
 }
 
-Results read_races(const std::vector<std::string>& files) {
-  Results all;
+std::vector<Results> read_races(const std::vector<std::string>& files) {
+  std::vector<Results> all;
   for (const std::string& file : files) {
-    const Results results = read_results(file);
+    const Results& results = all.emplace_back(read_results(file));
     if (results.searches.empty() || results.context.tuning)
       throw InputError(file + " was not written by `refit`");
-    if (!all.searches.empty() && results.context.gpu != all.context.gpu)
+    if (results.context.gpu != all.front().context.gpu)
       throw InputError(file + " is of another card than " + files.front());
-    all.context = results.context;
-    all.searches.insert(all.searches.end(), results.searches.begin(), results.searches.end());
   }
   return all;
 }
@@ -98,9 +96,11 @@ int refit_command(const Options& options) {
     throw InputError("there is nothing to refit: no variant here chooses by fitted costs");
   if (config_folder("costs").empty())
     throw InputError("the costs have nowhere to go: set HOME or XDG_CONFIG_HOME");
-  const Results results =
-      options.earlier.empty() ? measure_races(selections, options) : read_races(options.earlier);
-  const Card card = card_of(results.context);
+  const std::vector<Results> runs = options.earlier.empty()
+                                        ? std::vector{measure_races(selections, options)}
+                                        : read_races(options.earlier);
+  const Context& machine = runs.front().context;
+  const Card card = card_of(machine);
   const std::filesystem::path folder = costs_folder(card.name);
   make_folder(folder);
 
@@ -114,12 +114,14 @@ int refit_command(const Options& options) {
                   {"worst lag"}}};
   for (const Selection& selection : selections) {
     const Problem& problem = *selection.problem;
-    const std::vector<Race> races = races_of(problem, *chooser_of(problem), results.searches, card);
+    std::vector<Race> races;
+    for (const Results& run : runs)
+      std::ranges::move(races_of(problem, *chooser_of(problem), run), std::back_inserter(races));
     if (races.empty()) continue;
     const NamedCosts start = built_in_costs(problem.name), fitted = fit_costs(start, races, card);
     write_whole_text(
         folder / (problem.name + ".txt"),
-        "# Fitted by `ladder refit` on " + machine_of(results.context) + ".\n" + to_text(fitted));
+        "# Fitted by `ladder refit` on " + machine_of(machine) + ".\n" + to_text(fitted));
     const FitQuality before = quality_of(start, races, card),
                      after = quality_of(fitted, races, card);
     table.rows.push_back({problem.name, std::to_string(races.size()),

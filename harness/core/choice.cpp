@@ -24,10 +24,13 @@ std::function<double(const Card&)> streaming_estimate(CostName stem, const Strea
   };
 }
 
+std::string wanted_method(const Setup& setup) {
+  return setup.knobs.contains(kChoiceKnob) ? setup.knobs.text(kChoiceKnob) : kQuickest;
+}
+
 void try_quickest(const std::vector<MethodEstimate>& estimates, const Setup& setup,
                   FunctionRef<void(std::size_t)> attempt) {
-  const std::string wanted =
-      setup.knobs.contains(kChoiceKnob) ? setup.knobs.text(kChoiceKnob) : kQuickest;
+  const std::string wanted = wanted_method(setup);
   std::vector<std::pair<double, std::size_t>> ranking;
   for (std::size_t i = 0; i < estimates.size(); ++i) {
     if (wanted == kQuickest || (estimates[i].name + "/").starts_with(wanted + "/"))

@@ -1,4 +1,5 @@
-// Robust least squares on the logarithms of costs and times, by Gauss-Newton steps.
+// Robust least squares on the logarithms of costs and times, and on the lag of each choice, by
+// Gauss-Newton steps.
 #include "tune/fit.hpp"
 
 #include <cmath>
@@ -14,7 +15,11 @@ using Vector = std::vector<double>;
 /// An error that all methods share on a shape misleads no choice, so only this much of it counts.
 constexpr double kSharedErrorWeight = 0.3;
 /// Larger errors count by their logarithm, since some times depend on data that no estimate sees.
-constexpr double kOutlier = 0.03;
+constexpr double kOutlier = 0.3;
+/// Estimates within this share of each other are about equally likely to be chosen.
+constexpr double kCloseCall = 0.03;
+/// A choice that is expected to lag by 1% weighs as much as an error of this many per cent.
+constexpr double kLagWeight = 10;
 /// Moving a cost by a factor of e weighs as much as one error of this size.
 constexpr double kStiffness = 0.03;
 
@@ -35,15 +40,30 @@ NamedCosts moved(NamedCosts costs, const Vector& logs) {
   return costs;
 }
 
+/// Unlike the lag itself, it changes smoothly with the estimates.
+double expected_lag(const Race& race, const Vector& estimates) {
+  const double least = std::ranges::min(estimates), fastest = fastest_of(race);
+  double lag = 0, total = 0;
+  for (std::size_t i = 0; i < estimates.size(); ++i) {
+    const double odds = std::pow(least / estimates[i], 1 / kCloseCall);
+    lag += odds * std::log(race.runners[i].microseconds / fastest);
+    total += odds;
+  }
+  return lag / total;
+}
+
 /// The methods that come near the fastest are those whose order matters.
 Vector errors_of(const std::vector<Race>& races, const Card& card) {
   Vector errors;
   for (const Race& race : races) {
-    Vector logs, weights;
+    const double fastest = fastest_of(race);
+    Vector estimates, logs, weights;
     for (const auto& [estimate, microseconds] : race.runners) {
-      logs.push_back(std::log(estimate(card) / microseconds));
-      weights.push_back(std::pow(fastest_of(race) / microseconds, 2));
+      estimates.push_back(estimate(card));
+      logs.push_back(std::log(estimates.back() / microseconds));
+      weights.push_back(std::pow(fastest / microseconds, 2));
     }
+    errors.push_back(kLagWeight * expected_lag(race, estimates));
     const double shared = std::inner_product(logs.begin(), logs.end(), weights.begin(), 0.0) /
                           std::reduce(weights.begin(), weights.end());
     for (std::size_t i = 0; i < logs.size(); ++i)

@@ -4,6 +4,7 @@
 
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "results/statistics.hpp"
 #include "worker/supervisor.hpp"
 
 namespace ladder {
@@ -28,6 +29,51 @@ std::deque<std::string> worth_timing(const std::vector<MethodEstimate>& methods,
   return names;
 }
 
+/// Each method's median over its attempts.
+std::map<std::string, double> times_of(const SearchRecord& search) {
+  std::map<std::string, std::vector<double>> attempts;
+  for (const Attempt& attempt : search.attempts) {
+    if (attempt.ending == Ending::timed)
+      attempts[attempt.knobs.text(kChoiceKnob)].push_back(attempt.us);
+  }
+  std::map<std::string, double> times;
+  for (const auto& [name, microseconds] : attempts) times[name] = median(microseconds);
+  return times;
+}
+
+/// Those that are near the fastest, there and back again: the clock drifts by more than their gaps.
+std::deque<std::string> worth_timing_again(const SearchRecord& search) {
+  constexpr double kReach = 1.15;
+  const std::map<std::string, double> times = times_of(search);
+  double fastest = INFINITY;
+  for (const auto& [name, microseconds] : times) fastest = std::min(fastest, microseconds);
+  std::deque<std::string> names;
+  for (const auto& [name, microseconds] : times) {
+    if (microseconds > kReach * fastest) continue;
+    names.push_front(name);
+    names.push_back(name);
+  }
+  if (names.size() == 2) names.clear();
+  return names;
+}
+
+/// Listing the methods may read the fixed inputs, so those are made again.
+std::vector<MethodEstimate> methods_on(const SearchRecord& search, const Problem& problem,
+                                       const Variant& chooser, const Context& context) {
+  if (std::ranges::none_of(problem.inputs, &Input::fixed))
+    return chooser.estimates(shapes_call(problem, search.parameters), card_of(context));
+  Settings settings = to_settings(search.parameters);
+  // The others are derived.
+  std::erase_if(settings, [&](const auto& setting) {
+    return find_named(problem.parameters, setting.first) == nullptr;
+  });
+  const Instance instance = make_instance({.problem = problem.name,
+                                           .case_name = search.case_name,
+                                           .settings = settings,
+                                           .seed = context.seed});
+  return chooser.estimates(shapes_call(problem, instance), card_of(context));
+}
+
 }  // namespace
 
 Card card_of(const Context& context) {
@@ -45,13 +91,17 @@ std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
   std::vector<SearchRecord> searches;
   std::optional<std::size_t> current;
   std::deque<std::string> names;
+  bool is_first_pass = false;
   const auto propose = [&](std::size_t request, const Row& row) -> std::optional<Proposal> {
     if (std::exchange(current, request) != request) {
       show(request);
       searches.push_back({row.problem, row.case_name, row.variant, row.parameters});
       names = worth_timing(chooser.estimates(shapes_call(problem, row.parameters), card), card,
                            job.budget_seconds);
+      is_first_pass = true;
     }
+    if (names.empty() && std::exchange(is_first_pass, false))
+      names = worth_timing_again(searches.back());
     if (names.empty()) return {};
     return Proposal{{row.variant, {{kChoiceKnob, names.front()}}}};
   };
@@ -64,17 +114,15 @@ std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
   return searches;
 }
 
-std::vector<Race> races_of(const Problem& problem, const Variant& chooser,
-                           const std::vector<SearchRecord>& searches, const Card& card) {
+std::vector<Race> races_of(const Problem& problem, const Variant& chooser, const Results& results) {
   std::vector<Race> races;
-  for (const SearchRecord& search : searches) {
+  for (const SearchRecord& search : results.searches) {
     if (search.problem != problem.name || search.variant != chooser.info.name) continue;
-    const auto methods = chooser.estimates(shapes_call(problem, search.parameters), card);
+    const auto methods = methods_on(search, problem, chooser, results.context);
     Race race;
-    for (const Attempt& attempt : search.attempts) {
-      const MethodEstimate* const method = find_named(methods, attempt.knobs.text(kChoiceKnob));
-      if (method != nullptr && attempt.ending == Ending::timed)
-        race.runners.push_back({method->microseconds, attempt.us});
+    for (const auto& [name, microseconds] : times_of(search)) {
+      if (const MethodEstimate* const method = find_named(methods, name))
+        race.runners.push_back({method->microseconds, microseconds});
     }
     if (!race.runners.empty()) races.push_back(std::move(race));
   }

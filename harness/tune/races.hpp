@@ -13,8 +13,7 @@ Card card_of(const Context& context);
 std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
                                        const std::function<void(std::size_t request)>& show);
 
-/// Those of the searches that are of this chooser, with the methods that it still has.
-std::vector<Race> races_of(const Problem& problem, const Variant& chooser,
-                           const std::vector<SearchRecord>& searches, const Card& card);
+/// Those of its searches that are of this chooser, with the methods that it still has.
+std::vector<Race> races_of(const Problem& problem, const Variant& chooser, const Results& results);
 
 }  // namespace ladder

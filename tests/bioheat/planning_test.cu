@@ -12,9 +12,7 @@ using fused::Piece;
 
 Args body(int nx, int ny, int nz) { return {.grid = {nx, ny, nz, nx}, .steps = 100}; }
 
-AxisOrder order_for(const Args& shapes, Estimator estimate) {
-  return quickest_order(shapes, {.multiprocessors = 132}, estimate);
-}
+AxisOrder order_for(const Args& shapes) { return quickest_order(shapes, {.multiprocessors = 132}); }
 
 TEST(FusedPieces, AreCutBackToTheVoxelsThatCanChange) {
   const Grid grid{70, 40, 20, 70};
@@ -30,21 +28,21 @@ TEST(FusedPieces, AreCutBackToTheVoxelsThatCanChange) {
   EXPECT_TRUE(left[0].x.contains(69) && left[0].y.contains(39));
   EXPECT_EQ(left[0].z.begin, 4);
   EXPECT_EQ(left[0].z.end, 12);
+  const ladder::Card card{.multiprocessors = 1};
+  EXPECT_LT(4 * trimmed_planes(shapes, Layout::padded(grid), card),
+            trimmed_planes({.grid = grid}, Layout::padded(grid), card));
 }
 
 TEST(Estimates, TurnOnlyABodyThatGainsByIt) {
-  EXPECT_EQ(order_for(body(256, 256, 256), estimate_fused), kAsGiven);
-  EXPECT_EQ(order_for(body(9, 1500, 1100), estimate_fused)[2], 0);
-  EXPECT_EQ(order_for(body(1500, 9, 1100), estimate_fused)[2], 1);
-  EXPECT_EQ(order_for(body(1, 2000, 2000), estimate_kernel_loop)[2], 0);
+  EXPECT_EQ(order_for(body(256, 256, 256)), kAsGiven);
+  EXPECT_EQ(order_for(body(9, 1500, 1100))[2], 0);
+  EXPECT_EQ(order_for(body(1500, 9, 1100))[2], 1);
 }
 
 TEST(Estimates, NeverTurnABodyPastTheLimitOfAPlane) {
   for (const Args& shapes : {body(3, 30'000, 30'000), body(1, 1 << 28, 9)}) {
-    for (const auto estimate : {estimate_fused, estimate_kernel_loop}) {
-      const Grid grid = Layout::packed(shapes.grid, order_for(shapes, estimate)).grid;
-      EXPECT_LE(std::int64_t{grid.nx} * grid.ny, kMaxPlaneSize);
-    }
+    const Grid grid = Layout::packed(shapes.grid, order_for(shapes)).grid;
+    EXPECT_LE(std::int64_t{grid.nx} * grid.ny, kMaxPlaneSize);
   }
 }
 

@@ -1,6 +1,7 @@
 """`tune`, `--tuned` and `refit`, on the variants in planted/tuned*."""
 
 import json
+import re
 import signal
 import subprocess
 import time
@@ -179,3 +180,15 @@ def test_macros_and_types_are_knobs(planted):
     )
     timed = {tuple(a["knobs"].values()) for a in results["searches"][0]["attempts"] if "us" in a}
     assert timed == {(2, "float"), (2, "double")}
+
+
+@pytest.mark.parametrize("problem", ["bioheat", "fourier", "overlap_add", "peak", "teukolsky"])
+def test_built_in_costs_are_the_fit_to_their_published_times(ladder, root, tmp_path, problem):
+    times = root / "results/h100/costs" / f"{problem}.json"
+    done = ladder(
+        "refit", problem, "--from", times, status=None, env={"XDG_CONFIG_HOME": str(tmp_path)}
+    )
+    if "nothing to refit" in done.stderr:
+        pytest.skip("built without CUDA")
+    _, (built_in, refitted), _ = re.findall(r"([\d.]+)% to ([\d.]+)%", done.stdout)
+    assert float(built_in) <= min(3, float(refitted) + 0.3)

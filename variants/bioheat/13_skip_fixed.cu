@@ -30,6 +30,14 @@ std::vector<Piece> without_fixed_ends(const std::vector<Piece>& columns, const A
   return trimmed;
 }
 
+double trimmed_planes(const Args& shapes, const Layout& layout, const ladder::Card& card) {
+  if (shapes.labels == nullptr) return fused::planes_of_busiest(layout.grid, card.multiprocessors);
+  const std::vector<Piece> columns =
+      fused::columns_of(layout.grid, {fused::kTileWidth, fused::kTileHeight, fused::kMostDepth});
+  return fused::planes_of_busiest(without_fixed_ends(columns, shapes, layout),
+                                  card.multiprocessors);
+}
+
 namespace {
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {

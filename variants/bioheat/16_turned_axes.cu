@@ -86,7 +86,7 @@ void export_transposed(const Args& args, const Layout& layout, const float* valu
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
-  const AxisOrder order = quickest_order(shapes, setup.card, estimate_fused);
+  const AxisOrder order = quickest_order(shapes, setup.card);
   return tile_copies(shapes, setup,
                      {.trim = without_fixed_ends, .orientation = turned(shapes.grid, order)});
 }
@@ -114,10 +114,14 @@ std::vector<AxisOrder> usable_orders(const Grid& given) {
   return orders;
 }
 
-AxisOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate) {
-  return std::ranges::min(usable_orders(shapes.grid), {}, [&](const AxisOrder& order) {
-    return estimate(shapes, Layout::padded(shapes.grid, order), card);
-  });
+AxisOrder quickest_order(const Args& shapes, const ladder::Card& card) {
+  std::multimap<double, AxisOrder> ranked;
+  for (const AxisOrder& order : usable_orders(shapes.grid)) {
+    const Layout layout = Layout::padded(shapes.grid, order);
+    ranked.emplace(estimate_fused(shapes, layout, trimmed_planes(shapes, layout, card), card),
+                   order);
+  }
+  return ranked.begin()->second;
 }
 
 }  // namespace bioheat

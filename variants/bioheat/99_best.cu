@@ -46,7 +46,8 @@ ladder::Methods<Args> methods(const Args& shapes, const ladder::Setup& setup) {
     const Layout layout = Layout::padded(shapes.grid, order);
     const std::string axes = {'/', "xyz"[order[0]], "xyz"[order[1]], "xyz"[order[2]]};
     all.push_back({order == kAsGiven ? "tile_copies" : "turned_axes" + axes,
-                   [&, layout](const Card& card) { return estimate_fused(shapes, layout, card); },
+                   [&, layout, planes = trimmed_planes(shapes, layout, setup.card)](
+                       const Card& card) { return estimate_fused(shapes, layout, planes, card); },
                    [&, order] { return in_fused_passes(shapes, setup, order); }});
     all.push_back(
         {"kernel_loop" + axes,

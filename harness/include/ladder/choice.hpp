@@ -68,6 +68,8 @@ using Methods = std::vector<Method<Args>>;
 inline constexpr const char* kChoiceKnob = "choice";
 inline constexpr const char* kQuickest = "quickest";
 
+std::string wanted_method(const Setup& setup);
+
 /// Calls `attempt` with the indices of `estimates`, the quickest first, until it does not throw
 /// Unsupported. If it always does, the first refusal is passed on.
 void try_quickest(const std::vector<MethodEstimate>& estimates, const Setup& setup,
@@ -96,7 +98,8 @@ bool suits_cpu(const Call& shapes, double cpu_seconds);
 /// Registers a variant that chooses.
 template <class Args>
 struct AddBest {
-  /// The methods may refer to both arguments.
+  /// The methods may refer to both arguments. The fixed inputs may have no data, and their
+  /// estimates must not read it later.
   using ListMethods = Methods<Args> (*)(const Args& shapes, const Setup&);
   using Prepare = typename AddVariant<Args>::Prepare;
 
@@ -106,7 +109,8 @@ struct AddBest {
     info.knobs.push_back({kChoiceKnob, kQuickest, "the variant or method to use"});
     const auto prepare = [=](const Call& call, const Setup& setup) {
       const Args shapes = Args::bind(call);
-      if (cpu_threads != nullptr && setup.host_to_host && suits_cpu(call, cpu_seconds(shapes))) {
+      if (wanted_method(setup) == kQuickest && cpu_threads != nullptr && setup.host_to_host &&
+          suits_cpu(call, cpu_seconds(shapes))) {
         return erased(cpu_threads(shapes, setup).on_cpu().noting("cpu_threads, on the CPU"));
       }
       return erased(quickest(methods(shapes, setup), setup));

@@ -30,16 +30,16 @@ double conversions(const Layout& layout, const ladder::Card& card) {
 
 }  // namespace
 
-double estimate_fused(const Args& shapes, const Layout& layout, const ladder::Card& card) {
+double estimate_fused(const Args& shapes, const Layout& layout, double planes,
+                      const ladder::Card& card) {
   const auto passes = static_cast<double>(ladder::ceil_div(shapes.steps, fused::kMostDepth));
-  const double planes = fused::planes_of_busiest(layout.grid, card.multiprocessors);
   const bool direct = layout.is_as_given() && !is_long(shapes);
   const double ends = direct ? cost(card, "bioheat.fused.read_inputs") * share_of(layout.grid, card)
                              : conversions(layout, card);
-  // Turned, its columns may no longer end in the air around a body.
-  const double turned = layout.is_as_given() ? 1 : cost(card, "bioheat.fused.turned_factor");
+  // The least of five rough estimates is too low, so turning has to promise a clear gain.
+  const double margin = layout.keeps_order() ? 1 : cost(card, "bioheat.fused.turning_margin");
   return cost(card, "bioheat.fused.launch") + ends +
-         passes * planes * cost(card, "bioheat.fused.plane") * turned;
+         passes * planes * cost(card, "bioheat.fused.plane") * margin;
 }
 
 double estimate_kernel_loop(const Args& shapes, const Layout& layout, const ladder::Card& card) {

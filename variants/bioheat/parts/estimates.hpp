@@ -7,8 +7,9 @@
 
 namespace bioheat {
 
-/// Each is in microseconds, for the whole run.
-double estimate_fused(const Args& shapes, const Layout& layout, const ladder::Card& card);
+/// Each is in microseconds, for the whole run. `planes` are those of a pass's busiest block.
+double estimate_fused(const Args& shapes, const Layout& layout, double planes,
+                      const ladder::Card& card);
 double estimate_kernel_loop(const Args& shapes, const Layout& layout, const ladder::Card& card);
 /// `filled` is the share of the card that its bricks take, at most 1.
 double estimate_resident_bricks(const Args& shapes, double filled, const ladder::Card& card);

@@ -40,11 +40,14 @@ struct Layout {
   /// Whether x runs along the caller's rows, so that copies need no transposition.
   bool keeps_rows() const { return strides[0] == 1; }
 
-  /// Whether every voxel is where the caller has it.
-  bool is_as_given() const {
-    return (grid.nx == 1 || strides[0] == 1) && (grid.ny == 1 || strides[1] == grid.pitch) &&
-           (grid.nz == 1 || strides[2] == grid.plane()) && grid.pitch == grid.nx;
+  /// Whether the voxels come in the caller's order, though perhaps in padded rows.
+  bool keeps_order() const {
+    return (grid.nx == 1 || keeps_rows()) && (grid.ny == 1 || strides[1] == grid.nx) &&
+           (grid.nz == 1 || strides[2] == std::int64_t{grid.nx} * grid.ny);
   }
+
+  /// Whether every voxel is where the caller has it.
+  bool is_as_given() const { return keeps_order() && grid.pitch == grid.nx; }
 
   Grid grid;
   /// Of the caller's volumes, along the axes of `grid`.

@@ -22,6 +22,10 @@ Launcher fitted_bricks(const Args& shapes, const ladder::Setup& setup, const Bri
 std::vector<fused::Piece> without_fixed_ends(const std::vector<fused::Piece>& columns,
                                              const Args& shapes, const Layout& layout);
 
+/// The planes of the busiest block after that; roughly, and for whole columns, if the labels are
+/// not known.
+double trimmed_planes(const Args& shapes, const Layout& layout, const ladder::Card& card);
+
 struct FusedOptions {
   /// Steps a pass.
   int depth = fused::kMostDepth;
@@ -41,7 +45,7 @@ Orientation turned(const Grid& given, const AxisOrder& order);
 /// Those in which a plane stays small enough to index.
 std::vector<AxisOrder> usable_orders(const Grid& given);
 
-using Estimator = double (*)(const Args& shapes, const Layout& layout, const ladder::Card& card);
-AxisOrder quickest_order(const Args& shapes, const ladder::Card& card, Estimator estimate);
+/// For fused passes.
+AxisOrder quickest_order(const Args& shapes, const ladder::Card& card);
 
 }  // namespace bioheat

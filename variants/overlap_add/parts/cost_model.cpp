@@ -108,7 +108,9 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
     const double delays = std::min<double>(sizes.delays, sizes.D);
     const Cost block =
         step_cost(card, "overlap_add.reduction") +
-        step_cost(card, "overlap_add.reduced_term") * pieces(delays, 32) * sizes.sources;
+        (step_cost(card, "overlap_add.reduced_term") * sizes.sources +
+         step_cost(card, "overlap_add.reduced_trip") * (sizes.A * pieces(sizes.B, 4))) *
+            pieces(delays, 32);
     return cost(card, "overlap_add.launch") +
            kernel_time(card, groups * sizes.frames, 8, block, traffic.inputs() + traffic.outputs());
   }

@@ -104,6 +104,10 @@ std::vector<Piece> schedule(const std::vector<Piece>& columns, int depth, int sl
   return best;
 }
 
+double planes_of_busiest(const std::vector<Piece>& columns, int slots) {
+  return static_cast<double>(busiest_slot(schedule(columns, kMostDepth, slots), kMostDepth, slots));
+}
+
 double planes_of_busiest(const Grid& padded, int slots) {
   const std::int64_t columns = tiles_along(padded.pitch, kTileWidth, halo_in_x(kMostDepth)) *
                                tiles_along(padded.ny, kTileHeight, kMostDepth);

@@ -54,8 +54,10 @@ std::vector<Piece> columns_of(const Grid& padded, const TileShape& tile);
 /// they find each other's halos in L2.
 std::vector<Piece> schedule(const std::vector<Piece>& columns, int depth, int slots);
 
-/// About how many planes the busiest slot takes in, in a pass of kMostDepth steps over every voxel.
-/// Unlike `schedule`, it takes no time to work out.
+/// How many planes the busiest slot takes in, in a pass of kMostDepth steps.
+double planes_of_busiest(const std::vector<Piece>& columns, int slots);
+
+/// About the same, for a pass over every voxel. It takes no time to work out.
 double planes_of_busiest(const Grid& padded, int slots);
 
 }  // namespace bioheat::fused
