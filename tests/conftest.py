@@ -60,6 +60,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", f"{tmp_path}.cache")
+    monkeypatch.setenv("XDG_CONFIG_HOME", f"{tmp_path}.config")
 
 
 @pytest.fixture

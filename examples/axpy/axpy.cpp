@@ -1,5 +1,7 @@
 #include "axpy.hpp"
 
+#include <ladder/problem.hpp>
+
 constexpr ladder::Type kFloat = ladder::type_of<float>;
 const ladder::AddProblem problem({
     .name = Axpy::problem,

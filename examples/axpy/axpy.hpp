@@ -1,7 +1,7 @@
 // y = a x + y, in place.
 #pragma once
 
-#include <ladder/ladder.hpp>
+#include <ladder/variant.hpp>
 
 struct Axpy {
   static constexpr auto problem = "axpy";

@@ -2,6 +2,7 @@
 
 #include "check/arena.hpp"
 #include "compile/compilation.hpp"
+#include "core/costs.hpp"
 #include "core/registry.hpp"
 
 namespace ladder {
@@ -26,6 +27,7 @@ Prepared prepare_variant(const Variant& variant, const Instance& instance, Setup
                          LazyGpu& gpu, const Call* arrays) {
   const bool needs_gpu = variant.info.place != Place::cpu;
   if (needs_gpu) setup.card = gpu.get().card();
+  if (!needs_gpu && variant.estimates) setup.card.costs = refitted_costs("");
   if (variant.info.constraint && !variant.info.constraint(instance.parameters.with(setup.knobs))) {
     throw Unsupported("its constraint rules out these knobs on this shape");
   }

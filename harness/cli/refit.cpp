@@ -58,6 +58,7 @@ Results measure_races(const std::vector<Selection>& selections, const Options& o
     if (!results.context.gpu && chooser_of(problem)->info.place != Place::cpu)
       throw InputError("refitting " + problem.name + " needs a GPU, and this machine has none");
     const Job job = races_job(selection, options);
+    require_right_methods(job, card_of(results.context));
     const auto searches = time_methods(job, card_of(results.context), [&](std::size_t request) {
       progress.show(static_cast<double>(request) / static_cast<double>(job.requests.size()),
                     problem.name);
@@ -101,8 +102,6 @@ int refit_command(const Options& options) {
                                         : read_races(options.earlier);
   const Context& machine = runs.front().context;
   const Card card = card_of(machine);
-  const std::filesystem::path folder = costs_folder(card.name);
-  make_folder(folder);
 
   Table table{
       .caption =
@@ -119,6 +118,9 @@ int refit_command(const Options& options) {
       std::ranges::move(races_of(problem, *chooser_of(problem), run), std::back_inserter(races));
     if (races.empty()) continue;
     const NamedCosts start = built_in_costs(problem.name), fitted = fit_costs(start, races, card);
+    const std::filesystem::path folder =
+        costs_folder(chooser_of(problem)->info.place == Place::cpu ? "" : card.name);
+    make_folder(folder);
     write_whole_text(
         folder / (problem.name + ".txt"),
         "# Fitted by `ladder refit` on " + machine_of(machine) + ".\n" + to_text(fitted));
@@ -130,9 +132,9 @@ int refit_command(const Options& options) {
                           percent_change(before.worst_lag, after.worst_lag)});
   }
   if (table.rows.empty()) throw InputError("no method of these problems has a time to fit to");
-  std::cout << as_text(
-      {{table},
-       {"The costs are in " + folder.string() + ". Delete it to go back to the built-in ones."}});
+  std::cout << as_text({{table},
+                        {"The costs are in " + config_folder("costs").string() +
+                         ". Delete it to go back to the built-in ones."}});
   return kExitFine;
 }
 

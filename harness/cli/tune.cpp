@@ -85,11 +85,17 @@ class Tuner {
     adopt_earlier_searches();
     Tuning tuning;
     for (Study& study : studies_) tuning.configurations += search(study);
-    // Before any finals, so that all cases get the same.
-    std::vector<std::vector<Parameters>> guests;
-    guests.reserve(studies_.size());
-    for (const Study& study : studies_) guests.push_back(all_rounders(study, studies_));
-    for (std::size_t i = 0; i < studies_.size(); ++i) decide(studies_[i], guests[i]);
+    for (Study& study : studies_) decide(study);
+    // Where an all-rounder has failed in some finals, the next must be heard in all of them.
+    const auto lacks_guest = [&](const Study& study) {
+      return !study.record.finalists.empty() && !has_heard(study, all_rounders(study, studies_));
+    };
+    while (std::ranges::any_of(studies_, lacks_guest))
+      decide(*std::ranges::find_if(studies_, lacks_guest));
+    for (const Study& study : studies_) {
+      results_.rows.insert(results_.rows.end(), study.rows.begin(), study.rows.end());
+      results_.searches.push_back(study.record);
+    }
     trim_kernel_cache();
     tuning.seconds = stopwatch_.seconds();
     results_.context.tuning = tuning;
@@ -118,13 +124,19 @@ class Tuner {
 
   void adopt_earlier_searches() {
     for (const std::string& file : options_.earlier) {
-      bool is_used = false;
-      for (const SearchRecord& search : read_results(file).searches) {
-        journal_.adopt(search);
-        for (const Study& study : studies_)
-          is_used = is_used || study.record.fingerprint == search.fingerprint;
-      }
-      if (is_used) continue;
+      const std::vector<SearchRecord> searches = read_results(file).searches;
+      const auto is_used = [&](const SearchRecord& search) {
+        return std::ranges::any_of(studies_, [&](const Study& study) {
+          return study.record.fingerprint == search.fingerprint;
+        });
+      };
+      for (const SearchRecord& search : searches) journal_.adopt(search);
+      std::error_code no_out;
+      if (std::filesystem::equivalent(file, options_.out, no_out) &&
+          !std::ranges::all_of(searches, is_used))
+        throw InputError("--out " + file +
+                         " would lose its searches that are not selected; name another file");
+      if (std::ranges::any_of(searches, is_used)) continue;
       throw InputError("--from " + file +
                        " has no search by this very program with this variant, case, seed, cache "
                        "mode, model of card and knobs held");
@@ -145,17 +157,17 @@ class Tuner {
                    doing);
   }
 
-  /// It gets an even share of the time that is left, and must leave enough of that for its finals.
+  /// It gets an even share of the time that is left, and leaves up to half of that for its finals.
   std::int64_t search(Study& study) {
     const double start = stopwatch_.seconds();
     const auto left = static_cast<double>(studies_.data() + studies_.size() - &study);
     const double share = (seconds() - start - finals_seconds_) / left;
-    const auto time_used = [&] { return stopwatch_.seconds() - start + finals_seconds(study); };
+    const auto set_aside = [&] { return std::clamp(share / 2, 0.0, finals_seconds(study)); };
     const Screening screening{
         .capability = results_.context.capability,
         .shard = shard_,
         .leads = all_rounders(study, studies_),
-        .has_time = [&] { return time_used() < share; },
+        .has_time = [&] { return stopwatch_.seconds() - start + set_aside() < share; },
         .show =
             [&](const std::string& doing) {
               const double tried = static_cast<double>(study.record.attempts.size()) * shard_.count;
@@ -166,20 +178,19 @@ class Tuner {
                    doing);
             }};
     const std::int64_t timed = screen(study, screening, journal_);
-    finals_seconds_ += finals_seconds(study);
+    finals_seconds_ += set_aside();
     return timed;
   }
 
-  void decide(Study& study, const std::vector<Parameters>& guests) {
+  void decide(Study& study) {
     std::optional<Ceilings>& ceilings = results_.context.ceilings;
     study.job.measured_units = measured_units(ceilings ? &*ceilings : nullptr);
-    const Outcome outcome =
-        run_finals(study, guests, {.on_stage = [&](std::size_t, const std::string& doing) {
-                     show(study, 1, ", finals", doing);
-                   }});
+    const Outcome outcome = run_finals(study, all_rounders(study, studies_),
+                                       {.on_stage = [&](std::size_t, const std::string& doing) {
+                                         show(study, 1, ", finals", doing);
+                                       }});
     if (ceilings) add_ceilings(outcome, *ceilings);
-    results_.rows.insert(results_.rows.end(), outcome.rows[0].begin(), outcome.rows[0].end());
-    results_.searches.push_back(study.record);
+    study.rows = outcome.rows.front();
   }
 
   Stopwatch stopwatch_;
@@ -211,7 +222,7 @@ int tune_command(const Options& options) {
   tuner.forget_progress();
   const Tuning tuning = results.context.tuning.value_or(Tuning());
   std::cout << as_text({tuning_tables(run),
-                        {fmt::format("{} settings were checked and timed in {:.1f} s.",
+                        {fmt::format("New settings checked and timed: {}, in {:.1f} s.",
                                      tuning.configurations, tuning.seconds)}});
   return std::ranges::any_of(results.searches, came_to_nothing) ? kExitFailed : kExitFine;
 }

@@ -99,8 +99,9 @@ const std::map<std::string, std::string>& stand_in_headers() {
                              "cuda.h", "cuda_runtime.h", "device_launch_parameters.h"}) {
       all[name] = "";
     }
-    all["ladder/ladder.hpp"] = all["ladder/cuda.cuh"] = all["ladder/kernel_tools.cuh"] =
-        all["ladder/tunable.cuh"] = "#include <ladder/device_only.hpp>\n";
+    all["ladder/ladder.hpp"] = all["ladder/variant.hpp"] = all["ladder/cuda.cuh"] =
+        all["ladder/kernel_tools.cuh"] = all["ladder/tunable.cuh"] =
+            "#include <ladder/device_only.hpp>\n";
     all["ladder/narrow.hpp"] =
         "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n#include <cuda_fp8.h>\n";
     return all;

@@ -25,7 +25,8 @@ NamedCosts built_in_costs(const std::string& problem);
 /// As AddCosts takes them.
 std::string to_text(const NamedCosts& costs);
 
-/// Holds a file of costs for each problem that has been refitted on such a card.
+/// Holds a file of costs for each problem that has been refitted on such a card. No name stands
+/// for choosers that run on the CPU.
 std::filesystem::path costs_folder(const std::string& card);
 
 /// Null if there are none. Throws InputError for a damaged file.

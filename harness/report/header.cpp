@@ -68,8 +68,10 @@ std::string as_header(const std::vector<Source>& sources) {
           if (name != kTypeParameter) point += fmt::format("_{}_{}", name, to_string(value));
         }
         const std::vector<const Row*> finalists = finalists_of(*search, source.results);
-        if (!finalists.empty())
-          macros.add(fmt::format("{}_{}", scope, point), *search, *finalists.front());
+        if (finalists.empty()) continue;
+        macros.add(fmt::format("{}_{}", scope, point), *search, *finalists.front());
+        if (const SearchRecord* other = where_wrong(*finalists.front(), variant))
+          macros.text += "// That setting was wrong on the case " + dump(other->case_name) + ".\n";
       }
     }
   }

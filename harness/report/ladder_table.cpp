@@ -28,7 +28,7 @@ std::string change_of(const Step& step, const Step* above) {
   const Row& row = *step.row;
   std::string change = row.change;
   if (row.role == "peer" || row.role == "demonstration") change = row.role + ": " + change;
-  if (!row.note.empty()) change += ": " + row.note;
+  if (!row.note.empty()) change += (change.empty() ? "" : ": ") + row.note;
   const bool follows_parent = above != nullptr && above->row->variant == row.parent;
   return row.parent.empty() || follows_parent ? change : change + " (from " + row.parent + ")";
 }

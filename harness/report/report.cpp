@@ -19,7 +19,13 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
   if (layout == "means") return mean_tables(ladders);
   if (layout == "survey") return survey_tables(ladders);
   if (layout == "headline") return {headline_table(ladders)};
-  if (layout == "tuning") return tuning_tables(sources);
+  if (layout == "tuning") {
+    if (std::ranges::none_of(sources, [](const Source& source) {
+          return source.results.context.tuning.has_value();
+        }))
+      throw InputError("--layout tuning needs a file that `tune` wrote");
+    return tuning_tables(sources);
+  }
   if (layout == "worst") return worst_shape_tables(ladders);
   std::vector<Table> tables;
   if (layout == "ladder") {

@@ -59,7 +59,8 @@ std::vector<std::string> failure_notes(const SearchRecord& search) {
   return notes;
 }
 
-Table finalists_table(const SearchRecord& search, const Results& results) {
+Table finalists_table(const SearchRecord& search, const TunedVariant& variant) {
+  const Results& results = *variant.results;
   const std::vector<const Row*> finalists = finalists_of(search, results);
   const auto tried = std::ssize(search.attempts);
   const std::string extent = search.size == 0       ? std::to_string(tried)
@@ -67,16 +68,24 @@ Table finalists_table(const SearchRecord& search, const Results& results) {
                                                     : fmt::format("{} of {}", tried, search.size);
   Table table{
       .id = "tuning/" + search.variant + "/" + case_title(search),
-      .caption = fmt::format("{} on {}, {}: {} settings tried, {} timed{}.", search.variant,
+      .caption = fmt::format("{} on {}, {}: {} setting{} tried, {} timed{}.", search.variant,
                              case_title(search), machine_of(results.context), extent,
+                             tried == 1 && search.size <= 1 ? "" : "s",
                              std::ranges::count(search.attempts, Ending::timed, &Attempt::ending),
                              finalists.empty() ? ", and no winner" : ""),
       .notes = failure_notes(search)};
+  if (finalists.empty()) {
+    table.columns = {{"winner", ColumnKind::name}};
+    table.rows = {{Cell("none")}};
+    return table;
+  }
+  if (const SearchRecord* other = where_wrong(*finalists[0], variant))
+    table.notes.push_back("The winner is for this case alone: it was wrong on " +
+                          case_title(*other) + ".");
   for (const auto& [name, value] : varied_knobs(search)) table.columns.push_back({name});
-  table.columns.insert(table.columns.end(),
-                       {{(finalists.empty() ? "wall" : finalists[0]->clock) + " µs"},
-                        {"over defaults"},
-                        {"against the winner", ColumnKind::name}});
+  table.columns.insert(
+      table.columns.end(),
+      {{finalists[0]->clock + " µs"}, {"over defaults"}, {"against the winner", ColumnKind::name}});
   const Row* const defaults = defaults_row(search, finalists);
   for (const Row* row : finalists) {
     if (table.rows.size() >= kFinalistsShown && row != defaults) continue;
@@ -161,7 +170,7 @@ std::vector<Table> tuning_tables(const std::vector<Source>& sources) {
   for (const Source& source : sources) {
     for (const TunedVariant& variant : tuned_variants(source.results)) {
       for (const SearchRecord* search : variant.searches) {
-        tables.push_back(finalists_table(*search, source.results));
+        tables.push_back(finalists_table(*search, variant));
         tables.back().drop_empty_columns();
         if (Table knobs = knobs_table(*search); !knobs.rows.empty()) tables.push_back(knobs);
       }

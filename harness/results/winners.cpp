@@ -12,7 +12,10 @@ std::vector<const Row*> best_overall(const TunedVariant& variant) {
   std::map<Settings, std::vector<const Row*>> rows_by_knobs;
   std::size_t cases = 0;
   for (const SearchRecord* search : variant.searches) {
-    cases += search->finalists.empty() ? 0 : 1;
+    const auto declined = [](const Attempt& attempt) {
+      return attempt.ending == Ending::unsupported;
+    };
+    cases += std::ranges::all_of(search->attempts, declined) ? 0 : 1;
     for (const Row* row : finalists_of(*search, *variant.results)) {
       rows_by_knobs[to_settings(row->knobs)].push_back(row);
     }
@@ -38,6 +41,17 @@ std::vector<const Row*> finalists_of(const SearchRecord& search, const Results& 
     if (found != results.rows.end()) rows.push_back(&*found);
   }
   return rows;
+}
+
+const SearchRecord* where_wrong(const Row& row, const TunedVariant& variant) {
+  const auto is_wrong = [&](const Attempt& attempt) {
+    return attempt.ending == Ending::wrong &&
+           to_settings(row.knobs.with(attempt.knobs)) == to_settings(row.knobs);
+  };
+  for (const SearchRecord* search : variant.searches) {
+    if (std::ranges::any_of(search->attempts, is_wrong)) return search;
+  }
+  return nullptr;
 }
 
 std::string typed_problem(const SearchRecord& search) {

@@ -25,4 +25,7 @@ struct TunedVariant {
 
 std::vector<TunedVariant> tuned_variants(const Results& results);
 
+/// A search of the variant in which this row's setting gave a wrong answer, or null.
+const SearchRecord* where_wrong(const Row& row, const TunedVariant& variant);
+
 }  // namespace ladder

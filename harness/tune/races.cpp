@@ -84,6 +84,26 @@ Card card_of(const Context& context) {
           .shared_bytes_per_block = static_cast<std::size_t>(context.shared_bytes_per_block)};
 }
 
+void require_right_methods(Job job, const Card& card) {
+  job.task = Task::screen;
+  job.requests.resize(1);
+  const Problem& problem = problem_of(job.requests.front());
+  const Variant& chooser = find_variant(problem, job.entries.front().variant);
+  std::optional<std::vector<MethodEstimate>> left;
+  const auto propose = [&](std::size_t, const Row& row) -> std::optional<Proposal> {
+    if (!left) left = chooser.estimates(shapes_call(problem, row.parameters), card);
+    if (left->empty()) return {};
+    return Proposal{{row.variant, {{kChoiceKnob, left->back().name}}}};
+  };
+  const auto judge = [&](const Attempt& attempt) {
+    if (attempt.ending == Ending::wrong)
+      throw std::runtime_error("the method '" + left->back().name + "' of " + problem.name +
+                               " is wrong: " + attempt.reason);
+    left->pop_back();
+  };
+  supervise(job, {.propose = propose, .on_attempt = judge});
+}
+
 std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
                                        const std::function<void(std::size_t request)>& show) {
   const Problem& problem = problem_of(job.requests.front());

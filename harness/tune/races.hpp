@@ -9,6 +9,9 @@ namespace ladder {
 /// The card that a results file was written on, with the built-in costs.
 Card card_of(const Context& context);
 
+/// Checks every method on the job's first request. Throws if one is wrong, lest the fit favour it.
+void require_right_methods(Job job, const Card& card);
+
 /// For each of the job's requests, a search over the methods that may come near the fastest.
 std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
                                        const std::function<void(std::size_t request)>& show);

@@ -61,7 +61,9 @@ class Screener {
     const Settings defaults = to_settings(study_.space.defaults());
     std::map<Settings, Attempt> earlier;
     for (const Attempt& attempt : journal_.attempts(study_.record.fingerprint)) {
-      earlier.insert_or_assign(to_settings(attempt.knobs), attempt);
+      // Passing once does not clear a setting that has failed.
+      Attempt& known = earlier.try_emplace(to_settings(attempt.knobs), attempt).first->second;
+      if (known.ending == Ending::timed) known = attempt;
     }
     if (const auto index = study_.space.index_of(study_.space.defaults())) search_.claim(*index);
     needs_defaults_ = !earlier.contains(defaults);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "tune/space.hpp"
 #include "worker/job.hpp"
 
@@ -16,6 +18,9 @@ struct Study {
   double start_seconds = 0;
   /// Of its attempts; 0 until one is timed.
   double fastest_us = 0;
+  /// The settings that were in its finals, and their rows.
+  std::set<Settings> heard = {};
+  std::vector<Row> rows = {};
 
   /// With the knobs that vary in its label, unless they are the defaults.
   Entry entry_at(const Parameters& knobs) const;

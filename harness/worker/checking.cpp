@@ -103,6 +103,15 @@ void launch_once(Trial& trial) {
   for (Candidate& candidate : trial.active()) launch_alone(trial, candidate, Stall::own_stream);
 }
 
+void prepare_and_launch_from_last(Trial& trial) {
+  trial.channel.stage("checking");
+  for (auto candidate = trial.candidates.rbegin(); candidate != trial.candidates.rend();
+       ++candidate) {
+    trial.prepare(*candidate);
+    if (candidate->runner) launch_alone(trial, *candidate, Stall::own_stream);
+  }
+}
+
 void launch_on_every_poison(Trial& trial) {
   launch_once(trial);
   for (Candidate& candidate : trial.active()) {

@@ -22,6 +22,9 @@ std::optional<Redraw> draw_again(Trial& trial, const Instance& timed, int number
 void prepare_all(Trial& trial);
 /// One checked launch of each.
 void launch_once(Trial& trial);
+/// Both for one variant at a time, from the last, which thus cannot lean on what another has set
+/// up.
+void prepare_and_launch_from_last(Trial& trial);
 /// A checked launch on each poison, with and without stalls.
 void launch_on_every_poison(Trial& trial);
 /// A few launches, to learn how long one takes.

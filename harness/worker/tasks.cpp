@@ -40,15 +40,9 @@ std::vector<Phase> phases_of(Task task) {
               reject_early_returns,
               check_new_draws_and_their_cost};
     case Task::finals:
-      return {prepare_all,
-              answer_and_prove,
-              launch_once,
-              measure_tensor_ceilings,
-              rounds_on<wall_meter>,
-              rounds_on_total_if_headline,
-              rounds_on<device_meter>,
-              reject_early_returns,
-              check_new_draws_and_their_cost};
+      return {answer_and_prove,      prepare_and_launch_from_last,  measure_tensor_ceilings,
+              rounds_on<wall_meter>, rounds_on_total_if_headline,   rounds_on<device_meter>,
+              reject_early_returns,  check_new_draws_and_their_cost};
     case Task::screen:
       return {answer_and_prove, attempt_proposals};
     case Task::probe:

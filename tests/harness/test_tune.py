@@ -88,6 +88,44 @@ def test_no_right_setting_is_no_winner(planted):
     assert "no winner" in text and results["searches"][0]["finalists"] == []
 
 
+def test_a_setting_that_needs_another_beside_it_never_wins(planted):
+    _, results = tune(planted, "tuned", "--variant", "leaning", "--quick")
+    assert endings(results, "leans") == {0: "timed", 1: "wrong"}
+
+
+def test_the_single_setting_is_right_on_every_case(planted):
+    text, results = tune(planted, "tuned", "--variant", "reaching", status=1)
+    assert winner(results)["knobs"] == {"reach": 200}
+    assert "No finalist passed on all" in text and "it was wrong on tuned/large" in text
+    header = planted("report", "tuned.json", "--format", "header").stdout
+    assert "TUNED_TUNED_REACHING_reach" not in header and 'wrong on the case "large"' in header
+    for form in ("md", "latex"):
+        assert (
+            "no winner"
+            in planted("report", "tuned.json", "--layout=tuning", "--format", form).stdout
+        )
+
+    text, _ = tune(planted, "tuned", "--variant", "reaching", "--sweep", "reach=200:600:1200")
+    assert "The best single setting is reach=600." in text
+
+
+def test_a_failure_in_any_earlier_file_stands(planted):
+    _, results = tune(planted, *BOWL, "--quick", out="passed.json")
+    fastest = min(results["searches"][0]["attempts"], key=lambda attempt: attempt["us"])
+    fastest["ending"] = "wrong"
+    (planted.folder / "failed.json").write_text(json.dumps(results))
+    for first, second in (("passed.json", "failed.json"), ("failed.json", "passed.json")):
+        _, merged = tune(planted, *BOWL, "--quick", "--from", first, "--from", second)
+        assert not fastest["knobs"].items() <= winner(merged)["knobs"].items()
+
+
+def test_going_on_in_place_loses_no_search(planted):
+    tune(planted, *BOWL)
+    again = ["--from", "tuned.json", "--out", "tuned.json"]
+    assert "would lose" in planted.refuses("tune", *BOWL, "--quick", *again)
+    planted("tune", *BOWL, *again)
+
+
 def test_sweep_gives_values_and_set_holds_a_knob(planted):
     _, results = tune(planted, *BOWL, "--quick", "--sweep", "block=3:4", "--set", "order=rows")
     assert sorted(tried(results)) == [(1,), (3,), (4,)]
@@ -153,6 +191,15 @@ def test_refit_finds_the_true_costs(planted, tmp_path):
     assert float(costs["tuned.element"]) == pytest.approx(0.5, rel=0.2)
     assert costs["tuned.unused"] == "7"
     assert planted("refit", "tuned", "--from", "times.json", env=env).stdout == text
+    best = ["run", "tuned", "--variant", "best", "--quick"]
+    assert "steady" in planted(*best).stdout and "by_element" in planted(*best, env=env).stdout
+
+
+def test_refit_refuses_a_wrong_method(planted, tmp_path):
+    env = {"XDG_CONFIG_HOME": str(tmp_path), "TUNED_WRONG_METHOD": "1"}
+    done = planted("refit", "tuned", status=1, env=env)
+    assert "'by_element' of tuned is wrong" in done.stderr
+    assert not list(tmp_path.glob("ladder/**/*.txt"))
 
 
 @pytest.mark.gpu

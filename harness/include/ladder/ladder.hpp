@@ -3,7 +3,3 @@
 
 #include "ladder/problem.hpp"
 #include "ladder/variant.hpp"
-
-#ifdef __CUDACC__
-#include "ladder/cuda.cuh"
-#endif

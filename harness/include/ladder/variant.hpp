@@ -1,4 +1,5 @@
-// A variant: how it describes itself, its two phases and its registration.
+// A variant: how it describes itself, its two phases and its registration. A file of variants
+// needs no other header, and compiles sooner with this one than with ladder.hpp.
 #pragma once
 
 #include <cstddef>
@@ -16,6 +17,10 @@
 #include "ladder/flops.hpp"
 #include "ladder/parameters.hpp"
 #include "ladder/stream.hpp"
+
+#ifdef __CUDACC__
+#include "ladder/cuda.cuh"
+#endif
 
 namespace ladder {
 

@@ -2,6 +2,7 @@
 #include "tuned.hpp"
 
 #include <chrono>
+#include <cstdlib>
 #include <thread>
 
 #include "ladder/choice.hpp"
@@ -54,6 +55,27 @@ Launcher faulty(const Args& shapes, const ladder::Setup& setup) {
   };
 }
 
+/// The quicker setting needs a factor that only the other one sets up.
+Launcher leaning(const Args&, const ladder::Setup& setup) {
+  static float factor = 0;
+  if (setup.knobs.integer("leans") == 0) {
+    factor = 2;
+    return taking(300);
+  }
+  return [](const Args& args, ladder::Stream) {
+    for (std::int64_t i = 0; i < args.x.size; ++i) args.y[i] = factor * args.x[i];
+  };
+}
+
+/// The longer its reach, the slower. Each is wrong on more elements than that.
+Launcher reaching(const Args&, const ladder::Setup& setup) {
+  const std::int64_t reach = setup.knobs.integer("reach");
+  return [reach, whole = taking(reach / 2)](Args args, ladder::Stream stream) {
+    args.x.size = std::min(args.x.size, reach);
+    whole(args, stream);
+  };
+}
+
 /// A million million settings, with one best.
 Launcher vast(const Args&, const ladder::Setup& setup) {
   std::int64_t sum = 0;
@@ -89,6 +111,10 @@ const ladder::AddVariant<Args> variants[] = {
       .place = ladder::Place::cpu,
       .knobs = {knob("fault", "stale", {"drops"})}},
      faulty},
+    {{.name = "leaning", .place = ladder::Place::cpu, .knobs = {knob("leans", 0, {0, 1})}},
+     leaning},
+    {{.name = "reaching", .place = ladder::Place::cpu, .knobs = {knob("reach", 500, {200, 500})}},
+     reaching},
     {{.name = "vast", .place = ladder::Place::cpu, .knobs = digits()}, vast}};
 
 // The built-in costs have the two methods the wrong way round.
@@ -102,7 +128,11 @@ ladder::Methods<Args> methods(const Args& shapes, const ladder::Setup&) {
            [n](const ladder::Card& card) {
              return cost(card, "tuned.element") * static_cast<double>(n);
            },
-           [n] { return taking(n / 2); }}};
+           [n] {
+             return std::getenv("TUNED_WRONG_METHOD") != nullptr
+                        ? Launcher([](const Args&, ladder::Stream) {})
+                        : taking(n / 2);
+           }}};
 }
 
 const ladder::AddBest<Args> best({.name = "best", .place = ladder::Place::cpu}, methods);
