@@ -82,6 +82,15 @@ std::vector<Results> read_races(const std::vector<std::string>& files) {
   return all;
 }
 
+std::string first_refusal(const Results& results) {
+  for (const SearchRecord& search : results.searches) {
+    for (const Attempt& attempt : search.attempts) {
+      if (!attempt.reason.empty()) return ": " + attempt.reason;
+    }
+  }
+  return "";
+}
+
 Cell percent_change(double before, double after) {
   return fmt::format("{:.1f}% to {:.1f}%", 100 * before, 100 * after);
 }
@@ -131,7 +140,9 @@ int refit_command(const Options& options) {
                           percent_change(before.mean_lag, after.mean_lag),
                           percent_change(before.worst_lag, after.worst_lag)});
   }
-  if (table.rows.empty()) throw InputError("no method of these problems has a time to fit to");
+  if (table.rows.empty())
+    throw InputError("no method of these problems has a time to fit to" +
+                     first_refusal(runs.front()));
   std::cout << as_text({{table},
                         {"The costs are in " + config_folder("costs").string() +
                          ". Delete it to go back to the built-in ones."}});

@@ -16,8 +16,7 @@ static void run_in_layouts(const Job* job, ladder_place place, const Layout* lay
   for (int i = 0; i < count; ++i) {
     const Arguments arguments = lay_out(job, layouts[i]);
     EXPECT_OK(job->run(plan, arguments.arrays, stream));
-    const int has_host_arrays = layouts[i].inputs <= kPinned || layouts[i].outputs <= kPinned;
-    if (!ladder_waits(plan) && !has_host_arrays) wait_for(stream);
+    if (!ladder_waits(plan) && !has_host_arrays(&arguments)) wait_for(stream);
     expect_answers(&arguments);
     release(&arguments);
   }

@@ -78,6 +78,14 @@ Arguments lay_out(const Job* job, Layout layout) {
   return arguments;
 }
 
+int has_host_arrays(const Arguments* arguments) {
+  for (int i = 0; i < kMostArrays; ++i) {
+    const Array* array = &arguments->job->arrays[i];
+    if (array->count > 0 && kind_of(array, arguments->layout) <= kPinned) return 1;
+  }
+  return 0;
+}
+
 void release(const Arguments* arguments) {
   for (int i = 0; i < kMostArrays; ++i) {
     const Array* array = &arguments->job->arrays[i];

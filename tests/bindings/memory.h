@@ -20,6 +20,8 @@ typedef struct {
 
 /* Inputs hold the job's values. Outputs, and a margin around each array, hold NaN. */
 Arguments lay_out(const Job* job, Layout layout);
+/* An empty array is passed as NULL, and so lies nowhere. */
+int has_host_arrays(const Arguments* arguments);
 void release(const Arguments* arguments);
 
 /* The job's fixed array is in memory of this kind, and is spoilt as soon as the plan is made. */
