@@ -35,9 +35,9 @@ std::string ask(std::optional<Process>& compiler, const std::vector<Compilation>
     if (reply.contains("refused")) throw InputError(reply["refused"].get<std::string>());
     if (reply.contains("error")) return reply["error"];
   }
-  const std::string error =
-      compiler->timed_out() ? fmt::format("the compiler did not finish within {} s", limit_seconds)
-                            : "the compiler " + compiler->wait();
+  std::string error = compiler->timed_out()
+                          ? fmt::format("the compiler did not finish within {} s", limit_seconds)
+                          : "the compiler " + compiler->wait();
   compiler.reset();
   return error;
 }
