@@ -10,6 +10,7 @@ In a Markdown file, `<!-- end -->` closes a block that starts in one of these wa
 
 import argparse
 import json
+import os
 import re
 import runpy
 import shlex
@@ -31,7 +32,7 @@ BLOCK = re.compile(r"^(<!-- (report|benchmark) (.*) -->\n)(?s:.*?)^(<!-- end -->
 
 def runs(pattern: str = "*.json") -> list[Path]:
     """Ladder's own runs first, so that peers' rows follow theirs."""
-    return sorted(PUBLISHED.glob(pattern), key=lambda file: (len(file.suffixes), file.name))
+    return sorted(Path().glob(pattern), key=lambda file: (len(file.suffixes), file.name))
 
 
 def report_table(arguments: str, program: Path) -> str:
@@ -66,6 +67,8 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="only fail if a table is out of date")
     add_program_option(parser)
     options = parser.parse_args()
+    options.program = options.program.absolute()
+    os.chdir(PUBLISHED)  # A report may name its files.
 
     stale = False
     for file in (file for pattern in PAGES for file in sorted(ROOT.glob(pattern))):

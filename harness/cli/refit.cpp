@@ -74,8 +74,10 @@ std::vector<Results> read_races(const std::vector<std::string>& files) {
   std::vector<Results> all;
   for (const std::string& file : files) {
     const Results& results = all.emplace_back(read_results(file));
-    if (results.searches.empty() || results.context.tuning)
-      throw InputError(file + " was not written by `refit`");
+    if (results.context.tuning || results.context.cache != "cold")
+      throw InputError(file + " is no refit, run or survey with a cold cache");
+    if (all.front().context.gpu && all.front().context.multiprocessors == 0)
+      throw InputError(file + " does not record the card's size; name a newer file first");
     if (results.context.gpu != all.front().context.gpu)
       throw InputError(file + " is of another card than " + files.front());
   }
@@ -124,7 +126,8 @@ int refit_command(const Options& options) {
     const Problem& problem = *selection.problem;
     std::vector<Race> races;
     for (const Results& run : runs)
-      std::ranges::move(races_of(problem, *chooser_of(problem), run), std::back_inserter(races));
+      std::ranges::move(races_of(problem, *chooser_of(problem), run, card),
+                        std::back_inserter(races));
     if (races.empty()) continue;
     const NamedCosts start = built_in_costs(problem.name), fitted = fit_costs(start, races, card);
     const std::filesystem::path folder =

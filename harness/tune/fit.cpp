@@ -63,11 +63,12 @@ Vector errors_of(const std::vector<Race>& races, const Card& card) {
       logs.push_back(std::log(estimates.back() / microseconds));
       weights.push_back(std::pow(fastest / microseconds, 2));
     }
-    errors.push_back(kLagWeight * expected_lag(race, estimates));
+    const double weight = std::sqrt(race.repeats);
+    errors.push_back(weight * kLagWeight * expected_lag(race, estimates));
     const double shared = std::inner_product(logs.begin(), logs.end(), weights.begin(), 0.0) /
                           std::reduce(weights.begin(), weights.end());
     for (std::size_t i = 0; i < logs.size(); ++i)
-      errors.push_back(weights[i] * (logs[i] - (1 - kSharedErrorWeight) * shared));
+      errors.push_back(weight * weights[i] * (logs[i] - (1 - kSharedErrorWeight) * shared));
   }
   return errors;
 }

@@ -15,6 +15,8 @@ struct Race {
   };
 
   std::vector<Runner> runners;
+  /// How often each was timed, on average. The race counts as that many.
+  double repeats = 1;
 };
 
 struct FitQuality {

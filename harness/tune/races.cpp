@@ -57,21 +57,39 @@ std::deque<std::string> worth_timing_again(const SearchRecord& search) {
   return names;
 }
 
+/// A run or a survey is a race too, among the variants that are methods just as they are.
+std::vector<SearchRecord> searches_in(const Results& results) {
+  std::map<std::string, SearchRecord> by_inputs;
+  for (const Row& row : results.rows) {
+    const Timing* const wall = row.timing("wall");
+    if (wall == nullptr || row.role != "gpu" || !row.note.empty()) continue;
+    SearchRecord& search =
+        by_inputs
+            .try_emplace(row.problem + row.digest,
+                         SearchRecord{row.problem, row.case_name, "", row.parameters})
+            .first->second;
+    for (const double round : wall->rounds)
+      search.attempts.push_back({.knobs = {{kChoiceKnob, row.variant}}, .us = round});
+  }
+  std::vector<SearchRecord> searches = results.searches;
+  for (const auto& [inputs, search] : by_inputs) searches.push_back(search);
+  return searches;
+}
+
 /// Listing the methods may read the fixed inputs, so those are made again.
 std::vector<MethodEstimate> methods_on(const SearchRecord& search, const Problem& problem,
-                                       const Variant& chooser, const Context& context) {
+                                       const Variant& chooser, std::uint64_t seed,
+                                       const Card& card) {
   if (std::ranges::none_of(problem.inputs, &Input::fixed))
-    return chooser.estimates(shapes_call(problem, search.parameters), card_of(context));
+    return chooser.estimates(shapes_call(problem, search.parameters), card);
   Settings settings = to_settings(search.parameters);
   // The others are derived.
   std::erase_if(settings, [&](const auto& setting) {
     return find_named(problem.parameters, setting.first) == nullptr;
   });
-  const Instance instance = make_instance({.problem = problem.name,
-                                           .case_name = search.case_name,
-                                           .settings = settings,
-                                           .seed = context.seed});
-  return chooser.estimates(shapes_call(problem, instance), card_of(context));
+  const Instance instance = make_instance(
+      {.problem = problem.name, .case_name = search.case_name, .settings = settings, .seed = seed});
+  return chooser.estimates(shapes_call(problem, instance), card);
 }
 
 }  // namespace
@@ -134,17 +152,21 @@ std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
   return searches;
 }
 
-std::vector<Race> races_of(const Problem& problem, const Variant& chooser, const Results& results) {
+std::vector<Race> races_of(const Problem& problem, const Variant& chooser, const Results& results,
+                           const Card& card) {
   std::vector<Race> races;
-  for (const SearchRecord& search : results.searches) {
-    if (search.problem != problem.name || search.variant != chooser.info.name) continue;
-    const auto methods = methods_on(search, problem, chooser, results.context);
+  for (const SearchRecord& search : searches_in(results)) {
+    if (search.problem != problem.name) continue;
+    const auto methods = methods_on(search, problem, chooser, results.context.seed, card);
+    const std::map<std::string, double> times = times_of(search);
     Race race;
-    for (const auto& [name, microseconds] : times_of(search)) {
+    for (const auto& [name, microseconds] : times) {
       if (const MethodEstimate* const method = find_named(methods, name))
         race.runners.push_back({method->microseconds, microseconds});
     }
-    if (!race.runners.empty()) races.push_back(std::move(race));
+    if (race.runners.empty()) continue;
+    race.repeats = static_cast<double>(search.attempts.size()) / static_cast<double>(times.size());
+    races.push_back(std::move(race));
   }
   return races;
 }

@@ -16,7 +16,8 @@ void require_right_methods(Job job, const Card& card);
 std::vector<SearchRecord> time_methods(const Job& job, const Card& card,
                                        const std::function<void(std::size_t request)>& show);
 
-/// Those of its searches that are of this chooser, with the methods that it still has.
-std::vector<Race> races_of(const Problem& problem, const Variant& chooser, const Results& results);
+/// What a refit, run or survey timed of this problem, among the methods that the chooser still has.
+std::vector<Race> races_of(const Problem& problem, const Variant& chooser, const Results& results,
+                           const Card& card);
 
 }  // namespace ladder

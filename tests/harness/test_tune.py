@@ -195,6 +195,13 @@ def test_refit_finds_the_true_costs(planted, tmp_path):
     assert "steady" in planted(*best).stdout and "by_element" in planted(*best, env=env).stdout
 
 
+def test_refit_takes_no_times_of_another_kind(planted):
+    planted.rows(*BOWL, "--quick", "--cache", "warm")
+    tune(planted, *BOWL, "--quick")
+    for file in ("run.json", "tuned.json"):
+        assert "no refit, run or survey" in planted.refuses("refit", "tuned", "--from", file)
+
+
 def test_refit_refuses_a_wrong_method(planted, tmp_path):
     env = {"XDG_CONFIG_HOME": str(tmp_path), "TUNED_WRONG_METHOD": "1"}
     done = planted("refit", "tuned", status=1, env=env)
@@ -230,11 +237,13 @@ def test_macros_and_types_are_knobs(planted):
 
 
 @pytest.mark.parametrize("problem", ["bioheat", "fourier", "overlap_add", "peak", "teukolsky"])
-def test_built_in_costs_are_the_fit_to_their_published_times(ladder, root, tmp_path, problem):
-    times = root / "results/h100/costs" / f"{problem}.json"
-    done = ladder(
-        "refit", problem, "--from", times, status=None, env={"XDG_CONFIG_HOME": str(tmp_path)}
-    )
+def test_built_in_costs_are_the_fit_to_their_published_times(ladder, root, problem):
+    files = [
+        f"costs/{problem}.json",
+        *(["all.json", "survey/peak.json"] if problem == "peak" else []),
+    ]
+    earlier = [f"--from={root / 'results/h100' / file}" for file in files]
+    done = ladder("refit", problem, *earlier, status=None)
     if "nothing to refit" in done.stderr:
         pytest.skip("built without CUDA")
     _, (built_in, refitted), _ = re.findall(r"([\d.]+)% to ([\d.]+)%", done.stdout)
