@@ -20,8 +20,16 @@ const Call::Slot& Call::input_slot(const std::string& name) const {
   return find_slot(inputs, name, "input");
 }
 
-const Call::Slot& Call::output_slot(const std::string& name) const {
-  return find_slot(outputs, name, "output");
+const Call::Slot& Call::input_slot(const std::string& name, Type type) const {
+  const Slot& slot = input_slot(name);
+  require_type(slot.type, type, "input '" + name + "'");
+  return slot;
+}
+
+const Call::Slot& Call::output_slot(const std::string& name, Type type) const {
+  const Slot& slot = find_slot(outputs, name, "output");
+  require_type(slot.type, type, "output '" + name + "'");
+  return slot;
 }
 
 }  // namespace ladder

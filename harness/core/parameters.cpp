@@ -98,6 +98,13 @@ Parameter generator_choice(std::string name, std::string help, std::vector<std::
           .generator_only = true};
 }
 
+Parameters::Parameters(std::initializer_list<std::pair<const std::string, Value>> values)
+    : values_(values) {}
+
+bool Parameters::contains(const std::string& name) const { return values_.contains(name); }
+
+void Parameters::set(const std::string& name, Value value) { values_[name] = std::move(value); }
+
 Parameters Parameters::with(const Parameters& more) const {
   Parameters both = *this;
   for (const auto& [name, value] : more) both.set(name, value);

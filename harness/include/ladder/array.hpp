@@ -1,7 +1,6 @@
 // Host arrays whose element type is known at run time.
 #pragma once
 
-#include <algorithm>
 #include <complex>
 #include <cstddef>
 #include <cstdint>

@@ -35,21 +35,21 @@ struct Call {
 
   template <class T>
   View<const T> input(const std::string& name) const {
-    const Slot& slot = input_slot(name);
-    require_type(slot.type, type_of<T>, "input '" + name + "'");
+    const Slot& slot = input_slot(name, type_of<T>);
     return {static_cast<const T*>(slot.data), slot.size};
   }
 
   template <class T>
   View<T> output(const std::string& name) const {
-    const Slot& slot = output_slot(name);
-    require_type(slot.type, type_of<T>, "output '" + name + "'");
+    const Slot& slot = output_slot(name, type_of<T>);
     return {static_cast<T*>(slot.data), slot.size};
   }
 
  private:
   const Slot& input_slot(const std::string& name) const;
-  const Slot& output_slot(const std::string& name) const;
+  /// These throw InputError for an array of another type.
+  const Slot& input_slot(const std::string& name, Type type) const;
+  const Slot& output_slot(const std::string& name, Type type) const;
 };
 
 }  // namespace ladder

@@ -61,7 +61,7 @@ Parameter generator_choice(std::string name, std::string help, std::vector<std::
 class Parameters {
  public:
   Parameters() = default;
-  Parameters(std::initializer_list<std::pair<const std::string, Value>> values) : values_(values) {}
+  Parameters(std::initializer_list<std::pair<const std::string, Value>> values);
 
   std::int64_t integer(const std::string& name) const;
   double real(const std::string& name) const;
@@ -70,8 +70,8 @@ class Parameters {
   Reals reals(const std::string& name) const;
 
   const Value& at(const std::string& name) const;
-  bool contains(const std::string& name) const { return values_.count(name) > 0; }
-  void set(const std::string& name, Value value) { values_[name] = std::move(value); }
+  bool contains(const std::string& name) const;
+  void set(const std::string& name, Value value);
   /// These values, overridden by those of `more`.
   Parameters with(const Parameters& more) const;
   auto begin() const { return values_.begin(); }

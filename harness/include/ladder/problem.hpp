@@ -1,6 +1,7 @@
 // The declaration of a problem: its arrays, parameters, cases, answers and check.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
