@@ -16,3 +16,10 @@ if(TARGET Ladder::kernels)
   target_link_libraries(ladder_library PRIVATE Ladder::kernels ${problems})
   target_compile_definitions(ladder_library PRIVATE $<$<BOOL:${LADDER_CUDA}>:LADDER_WITH_CUDA>)
 endif()
+
+# For python_variants.py.
+if(LADDER_PYTHON AND LADDER_CUDA AND TARGET ladder_library)
+  foreach(study calibration tuning library)
+    ladder_add_module(ladder_${study})
+  endforeach()
+endif()

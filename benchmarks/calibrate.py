@@ -2,15 +2,17 @@
 """Holds Ladder's clocks and statistics to their targets on an H100. Exits with 1 on a miss."""
 
 import argparse
-import json
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
+sys.path[:0] = [
+    str(Path(__file__).resolve().parent.parent / part) for part in ("scripts", "benchmarks")
+]
 
 from ladder_program import Row, add_program_option, call, report_rows  # noqa: E402
+from targets import Figures, Targets, table  # noqa: E402
 
 TRIALS = 100
 # Of like kernels on an H100 SXM with CUDA 13.0.
@@ -23,21 +25,15 @@ NVBENCH = {
 }
 
 
-class Calibration:
+class Calibration(Targets):
     def __init__(self, program: Path, folder: Path) -> None:
+        super().__init__()
         self.program = program
         self.run_file = folder / "run.json"
-        self.missed = False
-        self.figures: list[dict[str, str]] = []
 
     def run(self, *selectors: str) -> list[Row]:
         call(self.program, "run", *selectors, "--out", self.run_file)
         return report_rows(self.program, [self.run_file], "--clock", "device")
-
-    def judge(self, what: str, figure: str, target: str, met: bool) -> None:
-        self.missed |= not met
-        verdict = target if met else f"{target}: MISSED"
-        self.figures.append({"test": what, "figure": figure, "target": verdict})
 
     def known_kernels(self) -> None:
         start = time.perf_counter()
@@ -81,13 +77,8 @@ class Calibration:
             self.judge(what, f"{same} of {TRIALS}", "at least 95%", same >= 0.95 * TRIALS)
 
 
-def markdown(figures: list[dict[str, str]]) -> str:
-    """The table for the manual, from what main() saves."""
-    lines = ["| Test | Ladder | Target | NVBench |", "|---|---|---|---|"]
-    for row in figures:
-        cells = [row["test"], row["figure"], row["target"], NVBENCH.get(row["test"], "")]
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines) + "\n"
+def markdown(figures: Figures) -> str:
+    return table(figures, NVBench=NVBENCH)
 
 
 def main() -> int:
@@ -99,10 +90,7 @@ def main() -> int:
         calibration = Calibration(options.program, Path(folder))
         calibration.known_kernels()
         calibration.copies()
-    if options.out:
-        options.out.write_text(json.dumps(calibration.figures, indent=1) + "\n")
-    print(markdown(calibration.figures), end="")
-    return int(calibration.missed)
+    return calibration.finish(options.out, markdown)
 
 
 if __name__ == "__main__":

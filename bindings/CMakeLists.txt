@@ -35,10 +35,12 @@ target_link_options(ladder_kernels PRIVATE LINKER:--version-script=${exports} LI
 set_target_properties(
   ladder_kernels
   PROPERTIES EXPORT_NAME kernels
-             VERSION ${PROJECT_VERSION}
-             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
              LINK_DEPENDS ${exports})
+if(NOT SKBUILD) # A wheel would hold a copy for each link.
+  set_target_properties(ladder_kernels PROPERTIES VERSION ${PROJECT_VERSION}
+                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endif()
 ladder_warnings(ladder_kernels)
 
 # The tests need the module; so may a project that has Ladder as a subdirectory.

@@ -15,6 +15,8 @@ function(_ladder_complete_harness folder)
   target_include_directories(ladder_gpu PUBLIC ${folder})
   target_link_libraries(ladder_gpu PUBLIC ladder_core)
   target_link_libraries(ladder_commands INTERFACE ladder_gpu)
+  # For ladder_add_module.
+  set_target_properties(ladder_core ladder_gpu PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
   if(LADDER_CUDA)
     _ladder_add_cuda(${folder}/gpu)

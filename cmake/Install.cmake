@@ -42,9 +42,8 @@ block()
   # The scripts, and for each a command in bin that gives it the installed program.
   set(scripts ${LADDER_INSTALL_DATADIR}/scripts)
   install(FILES scripts/ladder_program.py scripts/plots.py DESTINATION ${scripts})
-  install(DIRECTORY scripts/peers DESTINATION ${scripts} PATTERN __pycache__ EXCLUDE)
   _ladder_installed_path(scripts_from_bin ${CMAKE_INSTALL_BINDIR} ${scripts})
-  foreach(script figures.py peer.py slurm)
+  foreach(script figures.py slurm)
     cmake_path(GET script STEM stem)
     configure_file(cmake/launcher.in ${staged}/ladder-${stem} @ONLY)
     install(PROGRAMS scripts/${script} DESTINATION ${scripts})
@@ -52,9 +51,15 @@ block()
   endforeach()
 endblock()
 
+# For Python variants of the built-in problems.
+if(SKBUILD)
+  install(TARGETS ladder_module DESTINATION ${CMAKE_INSTALL_BINDIR})
+  return()
+endif()
+
 # The manual, and all that it links to, as they lie in a checkout.
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs examples problems reference variants TYPE DOC PATTERN build EXCLUDE)
+install(DIRECTORY docs examples problems reference variants TYPE DOC PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 foreach(folder bindings/include harness/include results/h100)
   install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
 endforeach()

@@ -1,8 +1,9 @@
-# Writes the source file `output`, which gives `ladder new` the text of examples/axpy.
+# Writes the source file `output`, which gives `ladder new` the text of examples/axpy and
+# examples/python.
 function(_ladder_embed_example output)
   set(files "")
-  foreach(name CMakeLists.txt axpy.hpp axpy.cpp kernels.cu)
-    set(file ${Ladder_SOURCE_DIR}/examples/axpy/${name})
+  foreach(name axpy/CMakeLists.txt axpy/axpy.hpp axpy/axpy.cpp axpy/kernels.cu python/study.py python/kernels.cu)
+    set(file ${Ladder_SOURCE_DIR}/examples/${name})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} text)
     string(APPEND files "{\"${name}\", R\"example(${text})example\"},\n")

@@ -18,6 +18,24 @@ macro(ladder_add_study)
   _ladder_find_matrix_market()
 endmacro()
 
+# ladder_add_module(name) also links the study `name` as name.so, beside its program, for Python
+# variants to join. Whatever the study links must be position-independent.
+function(ladder_add_module name)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF) # Or else it is -fPIE.
+  target_compile_options(${name} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-fPIC,-fPIC>)
+  set(module ${name}_module)
+  add_library(${module} MODULE $<TARGET_OBJECTS:${name}>)
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/${module}.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: ladder_module; local: *; };\n")
+  target_link_libraries(${module} PRIVATE $<TARGET_PROPERTY:${name},LINK_LIBRARIES>)
+  target_link_directories(${module} PRIVATE $<TARGET_PROPERTY:${name},LINK_DIRECTORIES>)
+  target_link_options(${module} PRIVATE $<TARGET_PROPERTY:${name},LINK_OPTIONS>
+                      LINKER:--undefined=ladder_module,--no-undefined,--version-script=${exports})
+  set_target_properties(${module} PROPERTIES OUTPUT_NAME ${name} PREFIX "" LINKER_LANGUAGE CXX
+                        LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:${name}>)
+  add_dependencies(${module} ${name})
+endfunction()
+
 set_property(GLOBAL PROPERTY LADDER_MODULES ${CMAKE_CURRENT_LIST_DIR})
 
 function(_ladder_require_study arguments)

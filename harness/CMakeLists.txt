@@ -9,7 +9,7 @@ target_link_libraries(ladder_base PUBLIC OpenMP::OpenMP_CXX PRIVATE fmt::fmt)
 
 file(GLOB command_sources CONFIGURE_DEPENDS
      check/*.cpp compile/*.cpp measure/*.cpp worker/*.cpp tune/*.cpp results/*.cpp report/*.cpp
-     profile/*.cpp cli/*.cpp)
+     profile/*.cpp cli/*.cpp module/*.cpp)
 _ladder_embed_example(${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
 add_library(ladder_commands STATIC ${command_sources} ${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
 target_include_directories(ladder_commands PUBLIC .)
@@ -28,6 +28,18 @@ set_source_files_properties(core/default_inputs.cpp core/instance.cpp core/needs
 # The unit tests take the rest of worker/, and have no build to describe.
 set_source_files_properties(worker/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(ladder_base ladder_commands PROPERTIES UNITY_BUILD ${LADDER_UNITY} UNITY_BUILD_MODE GROUP)
+
+# A module and the Python package must agree on the types that pass between them.
+set(interface "")
+foreach(header core/self.hpp gpu/kernels.hpp module/module.hpp array call flops parameters problem type variant)
+  string(REGEX REPLACE "^[a-z]+$" "include/ladder/\\0.hpp" header ${header})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(MD5 interface "${interface}${text}")
+endforeach()
+set_target_properties(ladder_commands PROPERTIES LADDER_INTERFACE "LADDER_INTERFACE=\"${interface}\"")
+set_source_files_properties(module/module.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                            COMPILE_DEFINITIONS $<TARGET_PROPERTY:ladder_commands,LADDER_INTERFACE>)
 
 _ladder_complete_harness(${CMAKE_CURRENT_SOURCE_DIR})
 

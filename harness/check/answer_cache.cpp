@@ -78,7 +78,7 @@ void write_answers(const fs::path& path, const Arrays& answers) {
 Arrays cached_answers(const Problem& problem, const Instance& instance,
                       const std::function<Arrays()>& compute) {
   const fs::path folder = cache_folder("answers");
-  if (folder.empty()) return compute();
+  if (folder.empty() || !problem.keeps_answers) return compute();
   const fs::path file = folder / fmt::format("{:016x}.{}.{}", program_digest(), problem.name,
                                              digest_of(problem, instance));
   try {

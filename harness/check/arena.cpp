@@ -57,6 +57,20 @@ void Arena::reset_outputs(const Poison& poison) {
   }
 }
 
+void Arena::take_output(const std::string& name, void* data) {
+  const Buffer& output = outputs_.at(name);
+  const auto* const start = static_cast<std::byte*>(data);
+  if (start == output.data || output.bytes == 0) return;
+  for (const auto* buffers : {&inputs_, &outputs_}) {
+    for (const auto& [other, buffer] : *buffers) {
+      if (start >= buffer.data + buffer.bytes || start + output.bytes <= buffer.data) continue;
+      throw VariantError("what it returns for '" + name + "' is only a view of '" + other + "'");
+    }
+  }
+  memory_.copy(output.data, data, output.bytes);
+  memory_.fill(data, kPoisons.front().byte, output.bytes);
+}
+
 void Arena::read_outputs(const Arrays& outputs) const {
   for (const auto& [name, buffer] : outputs_) {
     memory_.download(outputs.at(name).data(), buffer.data, buffer.bytes);

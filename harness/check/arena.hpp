@@ -40,6 +40,9 @@ class Arena {
   void load(const Instance& instance, std::size_t variation = 0);
   /// Poisons the outputs, and restores those that work in place.
   void reset_outputs(const Poison& poison);
+  /// Copies an output from where a variant left it, and poisons that, so that no later launch finds
+  /// the answer there. Throws VariantError if it lies in another of the arrays.
+  void take_output(const std::string& name, void* data);
   /// Copies the outputs into arrays of their shapes.
   void read_outputs(const Arrays& outputs) const;
   std::uint64_t digest_outputs() const;

@@ -38,7 +38,7 @@ void Fixture::upload_answers() {
 Runner Fixture::bind(const Prepared& prepared, std::string range, Precision precision) {
   const Place place = prepared.traits.place.value();
   Arena& arena = arena_for(place);
-  return {.traits = prepared.traits,
+  return {.prepared = prepared,
           .launcher = prepared.bind(arena.call()),
           .arena = &arena,
           .gpu = place == Place::cpu ? nullptr : &gpu_.get(),

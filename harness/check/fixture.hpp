@@ -8,34 +8,11 @@
 #include "check/arena.hpp"
 #include "check/draw.hpp"
 #include "check/jitter.hpp"
+#include "check/runner.hpp"
 #include "check/solve.hpp"
 #include "ladder/function_ref.hpp"
 
 namespace ladder {
-
-/// A prepared variant, bound to the arrays that it is checked and timed on.
-struct Runner {
-  LaunchTraits traits;
-  std::function<void(Stream)> launcher;
-  Arena* arena = nullptr;
-  /// Null for a launch on the CPU.
-  Gpu* gpu = nullptr;
-  /// "problem.variant.case", its NVTX range.
-  std::string range;
-  Precision precision = Precision::full;
-
-  bool arrays_on_card() const { return traits.place == Place::gpu; }
-  /// Only enqueues the work, unless the variant itself waits.
-  void launch() const { launcher(gpu != nullptr ? gpu->stream() : nullptr); }
-  void wait() const {
-    if (gpu != nullptr) gpu->synchronize();
-  }
-  /// Returns when the outputs should be complete.
-  void complete() const {
-    launch();
-    if (!traits.returns_when_done) wait();
-  }
-};
 
 /// Keeps one draw where variants run on it, in host and device memory, and judges what they leave.
 class Fixture {

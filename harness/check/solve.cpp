@@ -1,6 +1,6 @@
 #include "check/solve.hpp"
 
-#include "check/arena.hpp"
+#include "check/runner.hpp"
 #include "compile/compilation.hpp"
 #include "core/costs.hpp"
 #include "core/registry.hpp"
@@ -26,7 +26,10 @@ Gpu& LazyGpu::get() {
 Prepared prepare_variant(const Variant& variant, const Instance& instance, Setup setup,
                          LazyGpu& gpu, const Call* arrays) {
   const bool needs_gpu = variant.info.place != Place::cpu;
-  if (needs_gpu) setup.card = gpu.get().card();
+  if (needs_gpu) {
+    setup.card = gpu.get().card();
+    setup.stream = gpu.get().stream();
+  }
   if (!needs_gpu && variant.estimates) setup.card.costs = refitted_costs("");
   if (variant.info.constraint && !variant.info.constraint(instance.parameters.with(setup.knobs))) {
     throw Unsupported("its constraint rules out these knobs on this shape");
@@ -46,6 +49,7 @@ Arrays solve_with(const Variant& variant, const Instance& instance, const Setup&
   const auto make_arena = [&](Place place) {
     arena.emplace(place == Place::gpu ? gpu.get() : host_memory(), problem, instance, guard_bytes);
     arena->load(instance);
+    arena->reset_outputs(kPoisons.front());
   };
   if (variant.info.plans_on_arrays) make_arena(variant.info.place);
   const Prepared prepared =
@@ -55,10 +59,13 @@ Arrays solve_with(const Variant& variant, const Instance& instance, const Setup&
   // The card is usually the first to run out of memory, and should be the one that says so.
   if (!arena && (place == Place::gpu || guard_bytes > 0)) make_arena(place);
   Arrays outputs = make_outputs(problem, instance);
-  if (arena) arena->reset_outputs(kPoisons.front());
+  if (arena && variant.info.plans_on_arrays) arena->reset_outputs(kPoisons.front());
   const Call call = arena ? arena->call() : host_call(problem, instance, outputs);
-  prepared.bind(call)(card != nullptr ? card->stream() : nullptr);
-  if (card != nullptr) card->synchronize();
+  const Runner runner{prepared, prepared.bind(call), arena ? &*arena : nullptr, card};
+  runner.before_launch();
+  runner.launch();
+  runner.wait();
+  runner.after_launch();
   if (!arena) return outputs;
   if (const auto damage = guard_bytes > 0 ? arena->find_damage() : std::nullopt) {
     throw Trespass(*damage);

@@ -326,9 +326,10 @@ class CommandLine {
   }
 
   void add_new() {
-    add("new", "Start a study of your own from the example", new_command)
-        ->add_option("name", options_.out, "The folder to make; its last part names the program")
+    CLI::App* command = add("new", "Start a study of your own from the example", new_command);
+    command->add_option("name", options_.out, "The folder to make; its last part names the program")
         ->required();
+    command->add_flag("--python", options_.python, "In Python, with nothing to build");
   }
 
   CLI::App app_;

@@ -44,6 +44,7 @@ struct Options {
   bool peers = false;
   std::optional<double> seconds;
   bool json = false;
+  bool python = false;
   bool sanitize = false;
   std::string cache = "cold";
   double budget_seconds = 2;

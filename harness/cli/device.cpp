@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <iostream>
 
+#include "core/self.hpp"
 #include "core/text.hpp"
 #include "gpu/gpu.hpp"
 #include "worker/process.hpp"
@@ -38,7 +38,7 @@ std::string name_of_card(int index) {
 void use_only_device(int index) {
   setenv(kVisible, name_of_card(index).c_str(), 1);
   // In a child, since the parent of workers never touches CUDA.
-  Process trial({std::filesystem::read_symlink("/proc/self/exe"), "try-device"}, {});
+  Process trial(followed_by(self().bare_command, {"try-device"}), {});
   const std::optional<std::string> reason = trial.read_line(kOpeningSeconds);
   const std::string ending = trial.wait();
   if (ending.empty()) return;

@@ -11,7 +11,7 @@ struct ExampleFile {
   std::string text;
 };
 
-/// The files of examples/axpy.
+/// The files of examples/axpy and examples/python, named from examples/.
 std::vector<ExampleFile> example_files();
 
 /// The folder of LadderConfig.cmake in an install, from the folder of its programs.

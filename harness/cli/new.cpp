@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/example.hpp"
+#include "core/self.hpp"
 #include "core/text.hpp"
 #include "io/whole_file.hpp"
 
@@ -20,6 +21,9 @@ void require_program_name(const std::string& name) {
         "'{}' cannot name a program: use up to 100 letters, digits, '_' and (not first) '-'",
         name));
   }
+}
+
+void require_target_name(const std::string& name) {
   // Targets and files of the generators, libraries that every study links, and Ladder's own.
   static const std::regex kTaken(
       "all|clean|depend|default_target|edit_cache|help|install|list_install_components|package|"
@@ -34,7 +38,7 @@ void require_program_name(const std::string& name) {
 
 /// An install may have been moved, so it is looked for beside the program. Empty if there is none.
 fs::path find_package_folder() {
-  const fs::path beside = fs::read_symlink("/proc/self/exe").parent_path() / kInstalledPackage;
+  const fs::path beside = fs::path(self().bare_command.front()).parent_path() / kInstalledPackage;
   for (const fs::path& folder : {beside, fs::path(kBuiltWithPackage)}) {
     std::error_code unreadable;
     if (exists(folder / "LadderConfig.cmake", unreadable)) return canonical(folder);
@@ -63,6 +67,29 @@ std::string adapted(std::string text, const std::string& name) {
   return text;
 }
 
+/// Both return the commands that run the study.
+std::string write_python_study(const fs::path& folder, const std::string& name) {
+  for (const auto& [path, text] : example_files()) {
+    if (!path.starts_with("python/")) continue;
+    write_whole_text(folder / fs::path(path).filename(), replaced(text, "axpy", name));
+  }
+  return "    python study.py run --quick\n";
+}
+
+std::string write_cpp_study(const fs::path& folder, const std::string& name) {
+  const fs::path package = find_package_folder();
+  const std::string hint = package.empty() ? "" : fmt::format(" HINTS [=[{}]=]", package.string());
+  for (const auto& [path, text] : example_files()) {
+    if (!path.starts_with("axpy/")) continue;
+    write_whole_text(folder / adapted(fs::path(path).filename(), name),
+                     replaced(adapted(text, name), " REQUIRED)", " REQUIRED" + hint + ")"));
+  }
+  // Or else its results would say that the tree had changes.
+  write_whole_text(folder / ".gitignore", "/build*/\n");
+  return fmt::format("    cmake -B build{} && cmake --build build -j\n    build/{} run --quick\n",
+                     package.empty() ? " -DCMAKE_PREFIX_PATH=WHERE_LADDER_IS" : "", name);
+}
+
 }  // namespace
 
 int new_command(const Options& options) {
@@ -70,25 +97,16 @@ int new_command(const Options& options) {
   const fs::path folder = options.out;
   const std::string name = (absolute(folder) / "").lexically_normal().parent_path().filename();
   require_program_name(name);
+  if (!options.python) require_target_name(name);
   if (exists(symlink_status(folder)) && !(is_directory(folder) && fs::is_empty(folder))) {
     throw InputError(folder.string() + " exists already, and `new` never overwrites anything");
   }
 
-  const fs::path package = find_package_folder();
-  const std::string hint = package.empty() ? "" : fmt::format(" HINTS [=[{}]=]", package.string());
   make_folder(folder);
-  for (const ExampleFile& file : example_files()) {
-    write_whole_text(folder / adapted(file.name, name),
-                     replaced(adapted(file.text, name), " REQUIRED)", " REQUIRED" + hint + ")"));
-  }
-  // Or else its results would say that the tree had changes.
-  write_whole_text(folder / ".gitignore", "/build*/\n");
-
-  std::cout << fmt::format(
-      "Wrote the study {} in {}. In that folder:\n\n"
-      "    cmake -B build{} && cmake --build build -j\n"
-      "    build/{} run --quick\n",
-      name, folder.string(), package.empty() ? " -DCMAKE_PREFIX_PATH=WHERE_LADDER_IS" : "", name);
+  const std::string commands =
+      options.python ? write_python_study(folder, name) : write_cpp_study(folder, name);
+  std::cout << fmt::format("Wrote the study {} in {}. In that folder:\n\n{}", name, folder.string(),
+                           commands);
   return kExitFine;
 }
 

@@ -17,6 +17,7 @@ namespace ladder {
 namespace {
 
 constexpr std::uintmax_t kMostCachedBytes = std::uintmax_t{2} << 30;
+constexpr int kCacheFormat = 2;
 
 /// Those of nvcc's options that change device code, and that NVRTC has too.
 std::vector<std::string> options_of_build() {
@@ -41,9 +42,10 @@ std::vector<std::string> options_of_build() {
   return options;
 }
 
-/// A cache file is the digest of the rest, and the symbol, each on a line, and then the code.
+/// A cache file is the digest of the rest, the symbol and the signature, each on a line, and then
+/// the code.
 std::string sealed(const Cubin& cubin) {
-  const std::string rest = cubin.symbol + "\n" + cubin.code;
+  const std::string rest = cubin.symbol + "\n" + cubin.signature + "\n" + cubin.code;
   return std::to_string(text_digest(rest)) + "\n" + rest;
 }
 
@@ -53,7 +55,7 @@ std::optional<Cubin> read_cubin(const std::filesystem::path& path) {
   file << std::ifstream(path, std::ios::binary).rdbuf();
   Cubin cubin;
   std::string digest;
-  if (!std::getline(file, digest) || !std::getline(file, cubin.symbol)) return {};
+  for (std::string* line : {&digest, &cubin.symbol, &cubin.signature}) std::getline(file, *line);
   cubin.code.assign(std::istreambuf_iterator<char>(file), {});
   return sealed(cubin) == file.view() ? std::optional(cubin) : std::nullopt;
 }
@@ -73,7 +75,8 @@ std::string first_error(const std::string& log) {
 std::optional<Compilation> compilation_of(const Variant& variant, const KernelSource& source,
                                           const Parameters& knobs, int capability) {
   const Parameters defaults = with_settings(variant.info.knobs, {});
-  if (to_settings(compiled_knobs(source, knobs)) == to_settings(compiled_knobs(source, defaults)))
+  if (!source.built_name.empty() &&
+      to_settings(compiled_knobs(source, knobs)) == to_settings(compiled_knobs(source, defaults)))
     return {};
   const KernelFile& file = kernel_file(variant, source);
   Compilation compilation{file.path, name_at(source, knobs), options_of_build()};
@@ -90,8 +93,9 @@ std::optional<Compilation> compilation_of(const Variant& variant, const KernelSo
   // one.
   options.insert(options.end(), {"-std=c++20", "-lineinfo", "-default-device", "--diag-error=47"});
   compilation.key = fmt::format(
-      "{:016x}", text_digest(fmt::format("{}\n{}\n{}\n{}\n{}", nvrtc_identity(), file.digest,
-                                         compilation.file, compilation.name, join(options, "\n"))));
+      "{:016x}",
+      text_digest(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", kCacheFormat, nvrtc_identity(), file.digest,
+                              compilation.file, compilation.name, join(options, "\n"))));
   return compilation;
 }
 

@@ -26,20 +26,21 @@ std::string with_arguments(const std::string& name, const Replace& replace) {
   return text;
 }
 
-/// The template arguments that open at `start`, without spaces.
-std::vector<std::string> template_arguments(const std::string& text, std::size_t start) {
-  std::vector<std::string> arguments(1);
+/// The items of the list whose bracket is at `start`.
+std::vector<std::string> items_at(const std::string& text, std::size_t start) {
+  std::vector<std::string> items(1);
   int depth = 0;
   for (const char c : text.substr(start + 1)) {
     depth += (c == '<' || c == '(') - (c == '>' || c == ')');
     if (depth < 0) break;
     if (c == ',' && depth == 0) {
-      arguments.emplace_back();
-    } else if (c != ' ') {
-      arguments.back() += c;
+      items.emplace_back();
+    } else if (c != ' ' || !items.back().empty()) {
+      items.back() += c;
     }
   }
-  return arguments;
+  for (std::string& item : items) item.erase(item.find_last_not_of(' ') + 1);
+  return items;
 }
 
 /// As the demangler writes one: "8", "8u", "true" or "(Mode)2".
@@ -48,6 +49,19 @@ std::int64_t integer_argument(const std::string& text) {
 }
 
 }  // namespace
+
+std::string demangled(const std::string& name) {
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? text.get() : name;
+}
+
+std::vector<std::string> parameter_types(const std::string& signature) {
+  const std::string type = demangled(signature);
+  std::vector<std::string> types = items_at(type, type.find("(*)") + 3);
+  std::erase(types, "");
+  return types;
+}
 
 std::string as_code(const Value& value) {
   if (const auto* real = std::get_if<double>(&value)) return fmt::format("{:#}", *real);
@@ -75,15 +89,13 @@ void validate_kernel(const KernelSource& source, const Parameters& defaults) {
     if (!defaults.contains(macro))
       throw InputError(fmt::format("the macro '{}' of {} is no knob", macro, source.name));
   }
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      abi::__cxa_demangle(source.built_name.c_str(), nullptr, nullptr, nullptr), std::free);
   const std::size_t opening = source.name.find('<');
-  if (!demangled || opening == std::string::npos) return;
-  const std::string built = demangled.get(), stem = source.name.substr(0, opening + 1);
+  if (opening == std::string::npos) return;
+  const std::string built = demangled(source.built_name), stem = source.name.substr(0, opening + 1);
   const std::size_t found = built.find(stem, built.find('<'));
   if (found == std::string::npos) return;  // It is known by an alias.
-  const auto named = template_arguments(source.name, opening);
-  const auto given = template_arguments(built, found + opening);
+  const auto named = items_at(source.name, opening);
+  const auto given = items_at(built, found + opening);
   for (std::size_t i = 0; i < std::min(named.size(), given.size()); ++i) {
     if (!defaults.contains(named[i])) continue;
     const auto* const value = std::get_if<std::int64_t>(&defaults.at(named[i]));

@@ -8,6 +8,12 @@
 
 namespace ladder {
 
+/// A name that is not mangled stays as it is.
+std::string demangled(const std::string& name);
+
+/// Such as "float const*" and "long", from a Cubin's signature.
+std::vector<std::string> parameter_types(const std::string& signature);
+
 /// A knob's value as C++. Text stands as it is, so that it can name a type.
 std::string as_code(const Value& value);
 

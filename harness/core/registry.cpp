@@ -159,6 +159,14 @@ void add_variant(Variant variant) {
   variants().insert(place, std::move(variant));
 }
 
+void append_variant(Variant variant) { variants().push_back(std::move(variant)); }
+
+void keep_problems(const std::set<std::string>& names) {
+  std::erase_if(problems(), [&](const Problem& problem) { return !names.contains(problem.name); });
+  std::erase_if(variants(),
+                [&](const Variant& variant) { return !names.contains(variant.problem); });
+}
+
 const std::vector<Problem>& all_problems() { return problems(); }
 
 const Problem& find_problem(const std::string& name, const std::string& type) {

@@ -27,13 +27,18 @@ const Variant& find_variant(const Problem& problem, const std::string& name);
 /// Null if it has none.
 const Variant* find_oracle(const Problem& problem);
 
+/// Like add_variant, but it goes last whatever its file's name.
+void append_variant(Variant variant);
+/// Forgets the other problems, and their variants.
+void keep_problems(const std::set<std::string>& names);
+
 /// Throws InputError for the first mistake in any declaration.
 void validate_registry();
 
-/// "cpu", "gpu", "peer" or "demonstration".
 /// Without its folder.
 std::string file_name(const Variant& variant);
 
+/// "cpu", "gpu", "peer" or "demonstration".
 std::string role_of(const VariantInfo& info);
 std::string to_string(Clock clock);
 /// "TF32" and so on; empty for the full precision.

@@ -1,7 +1,6 @@
 #include "gpu/cupti_tracer.hpp"
 
 #include <cupti.h>
-#include <cxxabi.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/kernel_name.hpp"
 #include "gpu/lazy_library.hpp"
 
 namespace ladder {
@@ -30,11 +30,9 @@ bool ok(CUptiResult status) { return status == CUPTI_SUCCESS; }
 
 /// "void a::b<4>(int)" becomes "b".
 std::string short_name(const char* mangled) {
-  const std::unique_ptr<char, decltype(&std::free)> full(
-      abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), std::free);
   std::string outside_brackets;
   int depth = 0;
-  for (const char c : std::string_view(full ? full.get() : mangled)) {
+  for (const char c : demangled(mangled)) {
     if (c == '<' || c == '(') ++depth;
     if (depth == 0) outside_brackets += c;
     if (c == '>' || c == ')') --depth;

@@ -1,11 +1,14 @@
 // Compiling a kernel at run time, and loading it.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "ladder/stream.hpp"
 
 namespace ladder {
 
@@ -18,6 +21,8 @@ struct CompileError : std::runtime_error {
 struct Cubin {
   /// The kernel's mangled name.
   std::string symbol;
+  /// The mangled name of a template whose argument is the kernel's type.
+  std::string signature;
   std::string code;
 };
 
@@ -34,5 +39,18 @@ Cubin compile_with_nvrtc(const std::string& file, const std::string& name,
 std::shared_ptr<const LoadedKernel> load_kernel(const Cubin& cubin);
 /// One that nvcc compiled into this program.
 std::shared_ptr<const LoadedKernel> load_kernel(const void* built);
+/// As in Cubin; empty for one that nvcc compiled.
+const std::string& signature_of(const LoadedKernel& kernel);
+
+/// A LaunchShape and the arguments' addresses, without CUDA's types.
+struct KernelLaunch {
+  std::array<unsigned, 3> grid, block;
+  unsigned shared_bytes;
+  Stream stream;
+  void** arguments;
+};
+
+/// Throws LaunchError if the card refuses the shape.
+void launch_kernel(const LoadedKernel& kernel, const KernelLaunch& launch);
 
 }  // namespace ladder

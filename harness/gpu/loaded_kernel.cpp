@@ -29,6 +29,7 @@ class LoadedKernel {
  public:
   Owned<std::remove_pointer_t<CUmodule>, unload> module;
   CUfunction function = nullptr;
+  std::string signature;
 };
 
 std::shared_ptr<const LoadedKernel> load_kernel(const Cubin& cubin) {
@@ -36,6 +37,7 @@ std::shared_ptr<const LoadedKernel> load_kernel(const Cubin& cubin) {
   CUmodule module = nullptr;
   check_driver(LADDER_LAZY(driver(), cuModuleLoadData)(&module, cubin.code.data()));
   kernel->module.reset(module);
+  kernel->signature = cubin.signature;
   check_driver(
       LADDER_LAZY(driver(), cuModuleGetFunction)(&kernel->function, module, cubin.symbol.c_str()));
   return kernel;
@@ -47,11 +49,20 @@ std::shared_ptr<const LoadedKernel> load_kernel(const void* built) {
   return kernel;
 }
 
+const std::string& signature_of(const LoadedKernel& kernel) { return kernel.signature; }
+
 void launch_kernel(const LoadedKernel& kernel, const LaunchShape& shape, void** arguments) {
+  const auto& [grid, block, shared_bytes, stream] = shape;
+  launch_kernel(
+      kernel,
+      {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream, arguments});
+}
+
+void launch_kernel(const LoadedKernel& kernel, const KernelLaunch& shape) {
   const auto launch = [&] {
     return LADDER_LAZY(driver(), cuLaunchKernel)(
-        kernel.function, shape.grid.x, shape.grid.y, shape.grid.z, shape.block.x, shape.block.y,
-        shape.block.z, shape.shared_bytes, shape.stream, arguments, nullptr);
+        kernel.function, shape.grid[0], shape.grid[1], shape.grid[2], shape.block[0],
+        shape.block[1], shape.block[2], shape.shared_bytes, shape.stream, shape.arguments, nullptr);
   };
   if (launch() == CUDA_SUCCESS) return;
   // Opting in lasts, so only the first launch with much shared memory comes here.

@@ -41,12 +41,16 @@ Cubin compile_with_nvrtc(const std::string& file, const std::string& name,
     names.push_back(header.c_str());
     texts.push_back(text.c_str());
   }
+  const std::string text =
+      "#include \"" + file + "\"\ntemplate <class> __device__ char ladder_type;\n";
+  const std::string type = "&ladder_type<decltype(&" + name + ")>";
   nvrtcProgram program = nullptr;
-  check_nvrtc(LADDER_LAZY(nvrtc(), nvrtcCreateProgram)(
-      &program, ("#include \"" + file + "\"\n").c_str(), "kernel.cu",
-      static_cast<int>(names.size()), texts.data(), names.data()));
+  check_nvrtc(LADDER_LAZY(nvrtc(), nvrtcCreateProgram)(&program, text.c_str(), "kernel.cu",
+                                                       static_cast<int>(names.size()), texts.data(),
+                                                       names.data()));
   const Owned<std::remove_pointer_t<nvrtcProgram>, destroy> owner(program);
   check_nvrtc(LADDER_LAZY(nvrtc(), nvrtcAddNameExpression)(program, name.c_str()));
+  check_nvrtc(LADDER_LAZY(nvrtc(), nvrtcAddNameExpression)(program, type.c_str()));
 
   options.insert(options.end(), {"-I" LADDER_NVRTC_INCLUDES, "-I" LADDER_NVRTC_INCLUDES "/cccl"});
   arguments.reserve(options.size());
@@ -60,10 +64,14 @@ Cubin compile_with_nvrtc(const std::string& file, const std::string& name,
     if (!log.empty()) throw CompileError(log);
   }
   check_nvrtc(status);
-  const char* symbol = nullptr;
-  check_nvrtc(LADDER_LAZY(nvrtc(), nvrtcGetLoweredName)(program, name.c_str(), &symbol));
-  return {symbol, fetch(program, LADDER_LAZY(nvrtc(), nvrtcGetCUBINSize),
-                        LADDER_LAZY(nvrtc(), nvrtcGetCUBIN))};
+  const auto mangled = [&](const std::string& expression) -> std::string {
+    const char* symbol = nullptr;
+    check_nvrtc(LADDER_LAZY(nvrtc(), nvrtcGetLoweredName)(program, expression.c_str(), &symbol));
+    return symbol;
+  };
+  return {
+      mangled(name), mangled(type),
+      fetch(program, LADDER_LAZY(nvrtc(), nvrtcGetCUBINSize), LADDER_LAZY(nvrtc(), nvrtcGetCUBIN))};
 }
 
 }  // namespace ladder

@@ -129,6 +129,7 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.number("absolute_error", row.absolute_error);
   line.number("relative_error", row.relative_error);
   line.text("precision", row.precision);
+  line.text("replayed", row.replayed ? "graph" : "");
   return line.finish();
 }
 

@@ -79,6 +79,7 @@ std::vector<std::string> remarks_on(const Step& step) {
     remarks.push_back(
         fmt::format("computes in {}, with an error of {}", row.precision, error_cell(row).text()));
   }
+  if (row.replayed && row.status == Status::ok) remarks.emplace_back("replayed as a CUDA graph");
   if (!row.throttling.empty()) remarks.push_back("throttled by " + join(row.throttling));
   if (step.share && step.share->implausible) {
     remarks.emplace_back("over 105% of the ceiling, so its declared work or its time is off");

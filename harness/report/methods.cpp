@@ -20,6 +20,7 @@ struct Usage {
   std::set<std::int64_t> rounds;
   std::set<std::int64_t> samples;
   std::set<std::int64_t> sm_mhz;
+  std::set<std::string> software;
 };
 
 bool are_like_shards(const Context& a, const Context& b) {
@@ -41,6 +42,7 @@ Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
       }
       usage.sources.insert(step.source);
       usage.clocks.insert(ladder.clock);
+      usage.software.insert(step.row->software.begin(), step.row->software.end());
       usage.rounds.insert(std::ssize(step.time->rounds));
       usage.samples.insert(step.time->samples);
       if (step.row->timing("device") != nullptr) usage.device_timers.insert(step.row->device_timer);
@@ -136,6 +138,10 @@ std::vector<std::string> describe_methods(const std::vector<Source>& sources,
         "Outputs were checked against a reference on the timed inputs (seed {}).",
         describe_machine(context, usage), describe_clocks(context, usage), span_of(usage.rounds),
         span_of(usage.samples), context.seed);
+    if (!usage.software.empty()) {
+      text += fmt::format(" Python variants ran in the same rounds, with {}.",
+                          fmt::join(usage.software, ", "));
+    }
     if (usage.sources.size() > 1) {
       text += fmt::format(" These cases were shared among {} jobs, and no ratio spans two of them.",
                           usage.sources.size());

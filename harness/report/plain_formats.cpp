@@ -1,6 +1,7 @@
 // Text for a terminal, and Markdown.
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "core/text.hpp"
 #include "report/formats.hpp"
@@ -79,7 +80,12 @@ std::string as_text(const Document& document) {
       const std::string line = join(cells, "  ");
       block.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
     }
-    for (const std::string& note : table.notes) block += "* " + printable(note) + "\n";
+    for (const std::string& note : table.notes) {
+      // The further lines of a note are a traceback's.
+      const char* lead = "* ";
+      for (const std::string& line : split(note, '\n'))
+        block += std::exchange(lead, "    ") + printable(line) + "\n";
+    }
   }
   for (const std::string& paragraph : document.paragraphs) blocks.push_back(wrapped(paragraph));
   return join(blocks, "\n");

@@ -111,6 +111,8 @@ void fields(Io& io, Row& row) {
   io.required("reason", row.reason);
   io.unless_zero("skipped_for", row.skipped_for);
   io.optional("note", row.note);
+  io.unless_zero("replayed", row.replayed);
+  io.unless_zero("software", row.software);
   io.required("error", row.error);
   io.required("tolerance", row.tolerance);
   io.optional("absolute_error", row.absolute_error);

@@ -154,6 +154,9 @@ struct Row {
   /// Empty unless it was skipped.
   std::string skipped_for;
   std::string note;
+  /// As in LaunchTraits.
+  bool replayed = false;
+  std::vector<std::string> software;
   /// In the check's own measure. An error is absent if no check was made, or if it is not finite.
   std::optional<double> error;
   std::optional<double> tolerance;

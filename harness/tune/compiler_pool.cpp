@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include <filesystem>
 #include <iostream>
 
+#include "core/self.hpp"
 #include "io/interrupt.hpp"
 #include "results/json.hpp"
 #include "worker/process.hpp"
@@ -22,9 +22,8 @@ struct PoolStopped {};
 std::string ask(std::optional<Process>& compiler, const std::vector<Compilation>& compilations,
                 double limit_seconds, const std::stop_token& stop) {
   if (!compiler) {
-    compiler.emplace(
-        std::vector<std::string>{std::filesystem::read_symlink("/proc/self/exe"), "compiler"},
-        Process::Options{.with_input = true, .off_main_thread = true});
+    compiler.emplace(followed_by(self().bare_command, {"compiler"}),
+                     Process::Options{.with_input = true, .off_main_thread = true});
   }
   compiler->write_line(dump(compilations));
   while (const auto line = compiler->read_line(limit_seconds, [&] {

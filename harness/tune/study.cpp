@@ -5,6 +5,7 @@
 #include "compile/sources.hpp"
 #include "core/kernel_name.hpp"
 #include "core/program_digest.hpp"
+#include "core/self.hpp"
 #include "core/text.hpp"
 
 namespace ladder {
@@ -63,6 +64,7 @@ void describe_search(Study& study, const Context& machine) {
       fmt::format("{} {} {} {} {} {} {}", program_digest(), machine.gpu.value_or(machine.cpu),
                   study.job.cold, record.problem, record.variant,
                   digest_of(problem_of(request), instance), sweep_suffix(defaults));
+  identity += self().identity;
   for (const KernelSource& source : study.variant->info.kernels) {
     identity += fmt::format(" {}", kernel_file(*study.variant, source).digest);
     for (const auto& [name, value] : compiled_knobs(source, defaults)) {

@@ -15,6 +15,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/self.hpp"
 #include "core/text.hpp"
 #include "io/interrupt.hpp"
 
@@ -48,7 +49,13 @@ Process::Process(const std::vector<std::string>& command, Options options) : opt
 
   const InterruptsHeld held;
   const int parent = getpid();
-  id_ = checked(fork());
+  const std::vector<std::string>& own = self().command;
+  const bool is_own =
+      command.size() > own.size() && std::equal(own.begin(), own.end(), command.begin());
+  std::fflush(nullptr);
+  id_ = is_own && self().fork && !options.off_main_thread ? self().fork() : -1;
+  const bool goes_on_as_fork = id_ == 0;
+  if (id_ < 0) id_ = checked(fork());
   if (id_ == 0) {
     // A group of its own lets us kill its children too; such a group may still print to a terminal.
     setpgid(0, 0);
@@ -59,6 +66,7 @@ Process::Process(const std::vector<std::string>& command, Options options) : opt
     dup2(childs_input.get(), STDIN_FILENO);
     dup2(childs_end.get(), STDOUT_FILENO);
     if (options.merge_errors) dup2(childs_end.get(), STDERR_FILENO);
+    if (goes_on_as_fork) _exit(self().main({command.begin() + std::ssize(own), command.end()}));
     execv(arguments[0], arguments.data());
     _exit(127);
   }

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <cmath>
-#include <filesystem>
 
+#include "core/self.hpp"
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
 #include "worker/messages.hpp"
@@ -22,10 +22,8 @@ class JobFile {
     write_stream(path(), [&](std::ostream& out) { Json::to_cbor(Json(job), out); });
   }
 
-  std::vector<std::string> command(std::vector<std::string> wrapper) const {
-    wrapper.insert(wrapper.end(),
-                   {std::filesystem::read_symlink("/proc/self/exe"), "worker", path()});
-    return wrapper;
+  std::vector<std::string> command(const std::vector<std::string>& wrapper) const {
+    return followed_by(followed_by(wrapper, self().command), {"worker", path()});
   }
 
  private:

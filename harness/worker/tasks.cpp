@@ -19,7 +19,9 @@ void launch_for_profiler(Trial& trial) {
     const Runner& runner = candidate.runner.value();
     trial.take_turn(candidate, [&] {
       runner.arena->reset_outputs(kPoisons.front());
-      runner.launch();
+      runner.before_launch();
+      runner.complete();
+      runner.after_launch();
       runner.wait();
       trial.launch(candidate, [&] { runner.complete(); });
     });

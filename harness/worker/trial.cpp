@@ -87,11 +87,15 @@ void Trial::prepare(Candidate& candidate) {
     return retire(candidate, Status::skipped,
                   fmt::format("a smaller case puts it over the {} s budget", job.budget_seconds));
   }
+  Arena* arena = nullptr;
   try {
     Gpu* const card = info.place == Place::cpu ? nullptr : &gpu.get();
     if (const auto need = unmet(info.needs, row.parameters)) throw Unsupported(*need);
-    const Call* const arrays =
-        info.plans_on_arrays ? &fixture.arena_for(info.place).call() : nullptr;
+    if (info.plans_on_arrays) {
+      arena = &fixture.arena_for(info.place);
+      arena->reset_outputs(kPoisons.front());
+    }
+    const Call* const arrays = arena != nullptr ? &arena->call() : nullptr;
     const auto free_bytes = [&] {
       return card ? static_cast<std::int64_t>(card->free_bytes()) : 0;
     };
@@ -109,16 +113,35 @@ void Trial::prepare(Candidate& candidate) {
       return made;
     }();
     leave(candidate, prepared.traits.place != Place::gpu);
+    require_undamaged(arena);
     require_rest(strays);
     channel.leave();
 
     row.workspace_bytes = std::max<std::int64_t>(0, free_before - free_bytes());
     if (!row.note.empty() && !prepared.traits.note.empty()) row.note += ", ";
     row.note += prepared.traits.note;
+    row.replayed = prepared.traits.replayed;
+    row.software = prepared.traits.software;
     candidate.runner = fixture.bind(prepared, range_name(row), info.precision);
   } catch (const Unsupported& reason) {
+    require_undamaged(arena);
     skip(candidate, reason);
+  } catch (const VariantError& error) {
+    // A device error is the likelier cause, and ends the worker.
+    if (info.place != Place::cpu) gpu.get().synchronize();
+    require_undamaged(arena);
+    refuse(candidate, error.what());
   }
+}
+
+void Trial::require_undamaged(const Arena* arena) const {
+  if (arena == nullptr) return;
+  if (const auto damage = arena->find_damage()) throw Trespass(circumstances + *damage);
+}
+
+void Trial::refuse(Candidate& candidate, std::string reason) {
+  candidate.refused = true;
+  retire(candidate, Status::failed, std::move(reason));
 }
 
 bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
@@ -127,7 +150,7 @@ bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
   const bool is_first = candidate.launches == 0;
   std::optional<WrongAnswer> wrong;
   std::optional<Unsupported> unsupported;
-  std::optional<LaunchError> refusal;
+  std::optional<std::string> refusal;
   const auto strays = is_first ? std::make_optional<StrayThreads>() : std::nullopt;
   enter(candidate, "launch", launch_limit_seconds);
   if (runner.gpu != nullptr) runner.gpu->release_cache_lines();
@@ -138,18 +161,18 @@ bool Trial::take_turn(Candidate& candidate, FunctionRef<void()> launches) {
   } catch (const Unsupported& reason) {
     unsupported = reason;
   } catch (const LaunchError& error) {
-    refusal = error;
+    refusal = std::string("its launch was refused: ") + error.what();
+  } catch (const VariantError& error) {
+    refusal = error.what();
   }
   runner.wait();
   leave(candidate, is_first && !runner.arrays_on_card());
-  if (const auto damage = runner.arena->find_damage()) throw Trespass(circumstances + *damage);
+  require_undamaged(runner.arena);
   if (strays) require_rest(*strays);
   channel.leave();
   if (wrong) retire(candidate, Status::wrong, circumstances + wrong->reason);
   if (unsupported) skip(candidate, *unsupported);
-  candidate.refused = refusal.has_value();
-  if (refusal)
-    retire(candidate, Status::failed, std::string("its launch was refused: ") + refusal->what());
+  if (refusal) refuse(candidate, *refusal);
   return candidate.runner.has_value();
 }
 
@@ -177,11 +200,13 @@ void Trial::check(Candidate& candidate, bool from_host_outputs) {
 
 void Trial::launch(Candidate& candidate, FunctionRef<void()> measure) {
   const Runner& runner = candidate.runner.value();
+  runner.before_launch();
   reset(candidate);
   {
     const Range range(runner.range.c_str());
     measure();
   }
+  runner.after_launch();
   // Before any wait, so that a launch is held to its claim to be done.
   check(candidate, false);
   runner.wait();
@@ -200,7 +225,7 @@ double Trial::launch(Candidate& candidate, std::optional<Stall> stall) {
       runner.complete();
     }
     microseconds = stopwatch.microseconds();
-    if (!stall || !runner.traits.returns_when_done) return;
+    if (!stall || !runner.returns_when_done()) return;
     // A copy needs no multiprocessor, so it sees the outputs as they are while the stall lasts.
     runner.arena->read_outputs(fixture.host_outputs());
     runner.wait();

@@ -22,7 +22,7 @@ struct Candidate {
   /// Absent before it is prepared and once it is out.
   std::optional<Runner> runner = {};
   bool retired = false;
-  /// The card would not launch it.
+  /// The card would not launch it, or it raised an exception.
   bool refused = false;
   std::size_t launches = 0;
   /// The wall time of a launch, as well as it is known.
@@ -82,6 +82,9 @@ class Trial {
   void reset(Candidate& candidate);
   void check(Candidate& candidate, bool from_host_outputs);
   void skip(Candidate& candidate, const Unsupported& reason);
+  void refuse(Candidate& candidate, std::string reason);
+  /// Throws Trespass. Null stands for no arena.
+  void require_undamaged(const Arena* arena) const;
 
   ProcessState defaults_;
   /// What all rows have in common.

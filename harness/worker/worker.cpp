@@ -4,6 +4,7 @@
 #include <omp.h>
 
 #include "check/proof.hpp"
+#include "core/self.hpp"
 #include "ladder/build_info.hpp"
 #include "ladder/files.hpp"
 #include "worker/messages.hpp"
@@ -21,9 +22,10 @@ std::string cpu_name() {
 }
 
 Context describe(LazyGpu& lazy_gpu) {
+  const Checkout checkout = self().checkout.value_or(Checkout{kBuildInfo.commit, kBuildInfo.dirty});
   Context context{.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr))),
-                  .commit = kBuildInfo.commit,
-                  .dirty = kBuildInfo.dirty,
+                  .commit = checkout.commit,
+                  .dirty = checkout.dirty,
                   .compiler = kBuildInfo.compiler,
                   .flags = kBuildInfo.flags,
                   .cpu = cpu_name(),

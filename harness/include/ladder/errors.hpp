@@ -20,4 +20,9 @@ struct LaunchError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A variant failed, but left the process fit for the others, as a Python exception does.
+struct VariantError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 }  // namespace ladder

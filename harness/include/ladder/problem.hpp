@@ -199,6 +199,8 @@ struct Problem {
   /// For a problem that is declared once for each of several types. It becomes the parameter
   /// `type`.
   std::optional<Type> element = {};
+  /// Slow answers are kept on disk until the program changes. Not if they depend on more than it.
+  bool keeps_answers = true;
 };
 
 /// Registers a problem: define one at namespace scope.

@@ -52,6 +52,8 @@ struct Setup {
   std::function<void(double)> progress = {};
   /// Each of VariantInfo::kernels at these knobs, by KernelSource::built.
   std::map<const void*, std::shared_ptr<const LoadedKernel>> kernels = {};
+  /// The stream that its launches will get.
+  Stream stream = nullptr;
 };
 
 enum class Place {
@@ -95,7 +97,8 @@ struct KernelSource {
   std::string name;
   /// The knobs that are macros.
   std::vector<std::string> macros;
-  /// The kernel that nvcc compiled, and a mangled name that shows its template arguments.
+  /// The kernel that nvcc compiled, and a mangled name that shows its template arguments. Without a
+  /// name there is no such kernel, and `built` only tells it from others.
   const void* built = nullptr;
   std::string built_name;
 };
@@ -145,6 +148,10 @@ struct LaunchTraits {
   std::optional<Place> place;
   /// The outputs are complete on return, so it is timed and checked without a device sync.
   bool returns_when_done = false;
+  /// A recorded CUDA graph is timed in place of the variant's own code. Tables say so.
+  bool replayed = false;
+  /// What it runs on besides this program, with versions, for the methods paragraph.
+  std::vector<std::string> software = {};
 };
 
 /// The timed phase. Made from any callable (const Args&, Stream), which may own move-only buffers.
@@ -181,6 +188,13 @@ class Launcher {
 struct Prepared {
   std::function<std::function<void(Stream)>(const Call&)> bind;
   LaunchTraits traits;
+
+  /// Takes an output, by name, that a launch has left in memory of its own.
+  using Deliver = std::function<void(const std::string& output, void* data)>;
+  /// For a variant in another language. They run around each launch, outside the timing, and the
+  /// second once the device is idle.
+  std::function<void()> before_launch = {};
+  std::function<void(const Deliver&)> after_launch = {};
 };
 
 template <class Args>

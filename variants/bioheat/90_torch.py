@@ -7,8 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-NAME = "torch"
-CHANGE = "the stencil under torch.compile, byte labels"
+import ladder
+
+problem = ladder.join("bioheat")
 
 OPTIONS = {"coordinate_descent_tuning": True, "assert_indirect_indexing": False}
 # Masked loads compile to the faster code for a small body, clamped indices for a large one.
@@ -60,24 +61,37 @@ class Body:
         return advanced, torch.maximum(peak, torch.maximum(rise, advanced))
 
 
+@problem.variant(
+    "torch",
+    name="torch",
+    change="the stencil under torch.compile, byte labels",
+    kind="peer",
+    prepare=True,
+    graph=True,
+)
 def prepare(
-    inputs: dict[str, Tensor], parameters: dict[str, Any]
-) -> Callable[[], dict[str, Tensor]]:
-    body = Body(inputs["labels"], inputs["tissues"], parameters)
+    labels: Tensor, tissues: Tensor, parameters: dict[str, Any]
+) -> Callable[..., tuple[Tensor, Tensor]]:
+    torch.compiler.reset()  # Each shape gets code of its own.
+    body = Body(labels, tissues, parameters)
     step, step_and_track = (
         torch.compile(function, fullgraph=True, dynamic=False, options=OPTIONS)
         for function in (body.step, body.step_and_track)
     )
     blood = parameters["blood"]
 
-    def launch() -> dict[str, Tensor]:
-        rise, heat = inputs["temperature"] - blood, inputs["source"] - inputs["sink"]
+    def launch(temperature: Tensor, source: Tensor, sink: Tensor) -> tuple[Tensor, Tensor]:
+        rise, heat = temperature - blood, source - sink
         peak = rise
         for left in range(parameters["steps"], 0, -1):
             if left % 2 == 0:
                 rise = step(rise, heat)
             else:
                 rise, peak = step_and_track(rise, heat, peak)
-        return {"temperature": rise + blood, "hottest": peak.amax().reshape(1) + blood}
+        return rise + blood, peak.amax() + blood
 
     return launch
+
+
+if __name__ == "__main__":
+    ladder.main(problem)

@@ -1,16 +1,16 @@
 """`torch.max` over each plane, then the fit under `torch.compile`. A NaN would win that search."""
 
 from collections.abc import Callable
-from typing import Any
 
 import torch
 from torch import Tensor
 
-NAME = "torch"
-CHANGE = "torch.max, then a compiled fit"
+import ladder
+
+problem = ladder.join("peak")
 
 
-def fit(flat: Tensor, at: Tensor, height: int, width: int, gaussian: bool) -> Tensor:
+def refined(flat: Tensor, at: Tensor, height: int, width: int, gaussian: bool) -> Tensor:
     def value(offset: int) -> Tensor:
         return flat.gather(1, (at + offset).clamp(0, height * width - 1)[:, None])[:, 0]
 
@@ -33,15 +33,25 @@ def fit(flat: Tensor, at: Tensor, height: int, width: int, gaussian: bool) -> Te
     return torch.stack([x, y, centre, (x_flag | y_flag).float()], dim=1)
 
 
-def prepare(
-    inputs: dict[str, Tensor], parameters: dict[str, Any]
-) -> Callable[[], dict[str, Tensor]]:
-    flat = inputs["planes"].flatten(1)
-    compiled = torch.compile(fit, fullgraph=True, dynamic=False)
+@problem.variant(
+    "torch",
+    name="torch",
+    change="torch.max, then a compiled fit",
+    kind="peer",
+    prepare=True,
+    graph=True,
+)
+def prepare(planes: Tensor, index: Tensor | None, h: int, w: int, fit: str) -> Callable[[], Tensor]:
+    torch.compiler.reset()  # Each shape gets code of its own.
+    flat = planes.flatten(1)
+    compiled = torch.compile(refined, fullgraph=True, dynamic=False)
 
-    def launch() -> dict[str, Tensor]:
-        at = inputs["index"] if "index" in inputs else torch.max(flat, dim=1).indices
-        gaussian = parameters["fit"] == "gaussian"
-        return {"peaks": compiled(flat, at, parameters["h"], parameters["w"], gaussian)}
+    def launch() -> Tensor:
+        at = torch.max(flat, dim=1).indices if index is None else index
+        return compiled(flat, at, h, w, fit == "gaussian")
 
     return launch
+
+
+if __name__ == "__main__":
+    ladder.main(problem)

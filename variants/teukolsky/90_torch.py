@@ -1,22 +1,55 @@
 """The separable form of the source, on real and imaginary parts, under `torch.compile`.
 
-The coefficients are a thousand scalar operations a step, which would make a very large graph. They
-are computed once with NumPy and are not timed, so this peer does less work than Ladder's variants.
+The coefficients are a thousand complex operations a step, which `torch.compile` does not take. They
+are traced into one element-wise kernel for PyTorch's jiterator.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.cuda.jiterator import _create_multi_output_jit_fn
 
-NAME = "torch"
-CHANGE = "torch.compile, given the coefficients untimed"
+import ladder
+
+problem = ladder.join("teukolsky")
+
+
+class Symbol:
+    """A value in the C++ that is being written to `lines`."""
+
+    def __init__(self, lines: list[str], expression: str) -> None:
+        self.lines, self.name = lines, f"v{len(lines)}"
+        lines.append(f"const auto {self.name} = {expression};")
+
+    def applied(self, form: str, other: Any = 0) -> "Symbol":
+        if isinstance(other, Symbol):
+            text = other.name
+        else:
+            text = f"T({other.real}, {other.imag})" if other.imag else repr(float(other.real))
+        return Symbol(self.lines, form.format(self.name, text))
+
+    def __add__(self, other: Any) -> "Symbol":
+        return self if other == 0 else self.applied("{} + {}", other)
+
+    def __mul__(self, other: Any) -> Any:
+        return 0 if other == 0 else self.applied("{} * {}", other)
+
+    def __sub__(self, other: Any) -> "Symbol":
+        return self.__add__(other * -1)
+
+    def __pow__(self, n: int) -> Any:
+        return math.prod([self if n > 0 else self.applied("1.0 / {}")] * abs(n))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
 
 
 class Jet:
-    """An array with its first two time derivatives."""
+    """A value with its first two time derivatives."""
 
     def __init__(self, value: Any, first: Any = 0, second: Any = 0) -> None:
         self.value, self.first, self.second = value, first, second
@@ -44,13 +77,14 @@ class Jet:
     __rmul__ = __mul__
 
 
-def coefficients(orbit: Any, given: dict[str, Any]) -> Any:
-    """C00, C10, C01, C20, C11 and C02 as [6, steps], in the symbols of docs/teukolsky.md."""
+def coefficients(orbit: list[Symbol], given: dict[str, Any]) -> list[Symbol]:
+    """C00, C10, C01, C20, C11 and C02, in the symbols of docs/teukolsky.md."""
     M, a, nmu, mm, E, lz = (given[name] for name in ("M", "a", "nmu", "mm", "E", "lz"))
-    rp, tp, phip, r1, r2, r3, t1, t2, t3, p1, p2 = orbit.T
+    rp, tp, phip, r1, r2, r3, t1, t2, t3, p1, p2 = orbit
     r, drdt, dthdt, theta = Jet(rp, r1, r2), Jet(r1, r2, r3), Jet(t1, t2, t3), Jet(tp, t1, t2)
-    sine, cosine, mode = np.sin(tp), np.cos(tp), np.exp(-1j * (mm * phip))
-    s, c = theta.chain(sine, cosine, -sine), theta.chain(cosine, -sine, -cosine)
+    sine, cosine = tp.applied("::sin({})"), tp.applied("::cos({})")
+    mode = phip.applied("T(::cos({0} * {1}), -::sin({0} * {1}))", mm)
+    s, c = theta.chain(sine, cosine, -1 * sine), theta.chain(cosine, -1 * sine, -1 * cosine)
     w2 = r * r + a * a
     Delta = w2 - 2 * M * r
     rho, rhob = (1j * a * c - r) ** -1, (-1j * a * c - r) ** -1
@@ -72,16 +106,23 @@ def coefficients(orbit: Any, given: dict[str, Any]) -> Any:
     H2, H3 = 2 * A2 * B2 + 8 * b * Delta * rho**2, D1 * k - B1 * B1 - Delta * (Delta * q + 4)
     G, Y = nmu / (16 * np.pi) * W * rho**4 * rhob**2, w2 * X - b * U
     Z, Yr, Yh = G * Y, -1 * Delta * X - drdt * Y, U - dthdt * Y
-    return np.array(
-        [
-            (G * (H1 * U * U + H2 * U * X + H3 * X * X)).value + (G * Jt).first - (Z * Y).second,
-            (G * (Jr - drdt * Jt)).value - 2 * (Z * Yr).first - r2 * (Z * Y).value,
-            (G * (Jh - dthdt * Jt)).value - 2 * (Z * Yh).first - t2 * (Z * Y).value,
-            -(G * Yr * Yr).value,
-            -2 * (G * Yr * Yh).value,
-            -(G * Yh * Yh).value,
-        ]
-    )
+    return [
+        (G * (H1 * U * U + H2 * U * X + H3 * X * X)).value + (G * Jt).first - (Z * Y).second,
+        (G * (Jr - drdt * Jt)).value - 2 * (Z * Yr).first - r2 * (Z * Y).value,
+        (G * (Jh - dthdt * Jt)).value - 2 * (Z * Yh).first - t2 * (Z * Y).value,
+        -1 * (G * Yr * Yr).value,
+        -2 * (G * Yr * Yh).value,
+        -1 * (G * Yh * Yh).value,
+    ]
+
+
+def coefficients_code(given: dict[str, Any]) -> str:
+    """The jiterator takes eight inputs at most, so the orbit's columns come in complex pairs."""
+    lines: list[str] = []
+    orbit = [Symbol(lines, f"in{i // 2}.{'imag' if i % 2 else 'real'}()") for i in range(11)]
+    stores = [f"out{i} = {value.name};" for i, value in enumerate(coefficients(orbit, given))]
+    arrays = ", ".join(f"T{role}{i}" for role in (" in", "& out") for i in range(6))
+    return f"template <typename T> void coefficients({arrays}) {{ {' '.join(lines + stores)} }}"
 
 
 def radial_factor(r: Any, given: dict[str, Any]) -> Any:
@@ -124,14 +165,26 @@ def combine(field: Tensor, i_field: Tensor, *factors: Tensor) -> Tensor:
     return field * re + i_field * im
 
 
+@problem.variant(
+    "torch",
+    name="torch",
+    change="torch.compile, and the jiterator for the coefficients",
+    kind="peer",
+    prepare=True,
+    graph=True,
+)
 def prepare(
-    inputs: dict[str, Tensor], parameters: dict[str, Any]
-) -> Callable[[], dict[str, Tensor]]:
+    orbit: Tensor, r: Tensor, th: Tensor, first: Tensor | None, parameters: dict[str, Any]
+) -> Callable[[], Tensor]:
+    torch.compiler.reset()  # Each shape gets code of its own.
+
     def as_parts(values: Any) -> Tensor:
         return torch.from_numpy(np.stack([values.real, values.imag], -1)).cuda()
 
-    c = as_parts(coefficients(inputs["orbit"].cpu().numpy(), parameters))
-    radial = as_parts(radial_factor(inputs["r"].cpu().numpy(), parameters))
+    of_orbit = _create_multi_output_jit_fn(coefficients_code(parameters), 6)
+    padded = orbit.new_zeros(len(orbit), 12)
+    pairs = padded.view(torch.complex128).unbind(1)
+    radial = as_parts(radial_factor(r.cpu().numpy(), parameters))
     # In a tensor they are sure to stay float64 inside a kernel.
     numbers = np.array([parameters[name] for name in ("M", "a", "wr", "wt")], np.float64)
     constants = torch.from_numpy(numbers).cuda()
@@ -140,12 +193,18 @@ def prepare(
     tables = torch.compile(tabulate, fullgraph=True, dynamic=False)
     product = torch.compile(combine, fullgraph=True, dynamic=False)
 
-    def launch() -> dict[str, Tensor]:
-        r, factor = inputs["r"], radial
-        if "first" in inputs:
-            window = inputs["first"] + offsets
-            r, factor = r[window], factor[window]
-        parts = product(*tables(c, inputs["orbit"], r, factor, inputs["th"], constants))
-        return {"source": torch.view_as_complex(parts.contiguous())}
+    def launch() -> Tensor:
+        padded[:, :11] = orbit
+        c = torch.view_as_real(torch.stack(of_orbit(*pairs)))
+        radii, factor = r, radial
+        if first is not None:
+            window = first + offsets
+            radii, factor = r[window], radial[window]
+        parts = product(*tables(c, orbit, radii, factor, th, constants))
+        return torch.view_as_complex(parts.contiguous())
 
     return launch
+
+
+if __name__ == "__main__":
+    ladder.main(problem)

@@ -1,17 +1,17 @@
 """cuDNN's convolutions on real and imaginary parts, in whichever of two forms is faster."""
 
 from collections.abc import Callable
-from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-NAME = "cudnn"
-CHANGE = "cuDNN's convolution, through PyTorch"
+import ladder
+
+problem = ladder.join("overlap_add")
 SHORT = 1 << 16
 
-Launch = Callable[[], dict[str, Tensor]]
+Launch = Callable[[], Tensor]
 
 
 def seconds(launch: Launch) -> float:
@@ -31,10 +31,17 @@ def seconds(launch: Launch) -> float:
     return float(min(times))
 
 
-def prepare(inputs: dict[str, Tensor], parameters: dict[str, Any]) -> Launch:
+@problem.variant(
+    "torch",
+    name="cudnn",
+    change="cuDNN's convolution, through PyTorch",
+    kind="peer",
+    prepare=True,
+    graph=True,
+)
+def prepare(y: Tensor, z: Tensor, hop: int, z_step: int, length: int) -> Launch:
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = False  # It would miss the tolerance.
-    y, hop, length = inputs["y"], parameters["hop"], parameters["length"]
     channels, taps = y.shape[1:3]
     delays = -(-taps // hop)
 
@@ -46,19 +53,29 @@ def prepare(inputs: dict[str, Tensor], parameters: dict[str, Any]) -> Launch:
     polyphase_weight = by_phase.permute(1, 4, 2, 0, 3).flatten(0, 2).flip(2).contiguous()
 
     def signals() -> Tensor:
-        samples = torch.view_as_real(inputs["z"][:, :: parameters["z_step"]])
+        samples = torch.view_as_real(z[:, ::z_step])
         return samples.permute(0, 2, 3, 1).flatten(0, 2)[None]
 
-    def transposed() -> dict[str, Tensor]:
+    def transposed() -> Tensor:
         x = functional.conv_transpose1d(signals(), transposed_weight, stride=hop)
-        return {
-            "x": torch.view_as_complex(x.reshape(channels, 2, length).transpose(1, 2).contiguous())
-        }
+        return torch.view_as_complex(x.reshape(channels, 2, length).transpose(1, 2).contiguous())
 
-    def polyphase() -> dict[str, Tensor]:
+    def in_time_order(phases: Tensor) -> Tensor:
+        frames = phases.reshape(channels, 2 * hop, -1).transpose(1, 2)
+        return frames.reshape(channels, -1, 2)[:, :length].contiguous()
+
+    # Cutting several channels to their length would otherwise take a second copy.
+    torch.compiler.reset()
+    is_cut = channels > 1 and length % hop != 0
+    reorder = torch.compile(in_time_order, fullgraph=True, dynamic=False, disable=not is_cut)
+
+    def polyphase() -> Tensor:
         x = functional.conv1d(signals(), polyphase_weight, padding=delays - 1)
-        frames = x.reshape(channels, 2 * hop, -1).transpose(1, 2).contiguous()
-        return {"x": torch.view_as_complex(frames.view(channels, -1, 2))[:, :length]}
+        return torch.view_as_complex(reorder(x))
 
     # The transposed form has too few channels to fill cuDNN's tiles, so it can only win on latency.
     return min(transposed, polyphase, key=seconds) if length <= SHORT else polyphase
+
+
+if __name__ == "__main__":
+    ladder.main(problem)

@@ -1,0 +1,14 @@
+"""The `ladder` command."""
+
+import os
+import sys
+
+from ladder._install import PROGRAM
+
+
+def run_program() -> None:
+    os.execv(PROGRAM, [PROGRAM, *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    run_program()

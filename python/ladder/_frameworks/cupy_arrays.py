@@ -1,0 +1,90 @@
+import functools
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import cupy
+
+from ladder._core import Array
+from ladder._frameworks.base import Framework, Launch
+
+_external_stream = functools.cache(cupy.cuda.ExternalStream)
+_dtype = functools.cache(cupy.dtype)
+
+
+def _poisoned(size: int) -> Any:
+    memory = cupy.get_default_memory_pool().malloc(size)
+    memory.memset_async(255, size)
+    return memory
+
+
+class CuPy(Framework):
+    title = "CuPy"
+
+    def view(self, array: Array) -> Any:
+        return cupy.from_dlpack(array)
+
+    def enter(self, settings: dict[str, Any], stream: int) -> None:
+        cupy.cuda.set_allocator(cupy.get_default_memory_pool().malloc)
+        _external_stream(stream).use()
+
+    def captured(self, launch: Launch) -> Launch:
+        # The graph holds the addresses of its temporaries, so no one else may be given them.
+        pool, stream = cupy.cuda.MemoryPool(), cupy.cuda.get_current_stream()
+        with cupy.cuda.using_allocator(pool.malloc):
+            stream.begin_capture()
+            try:
+                result = launch()
+            finally:
+                graph = stream.end_capture()
+
+        def replay(_: object = pool) -> Any:
+            graph.launch(stream)
+            return result
+
+        return replay
+
+    def poison_free_memory(self) -> None:
+        # Its pool does not tell where that is, so this lasts until the next enter().
+        cupy.cuda.set_allocator(_poisoned)
+
+    def address(self, array: Any) -> int:
+        address: int = array.data.ptr
+        return address
+
+    def device(self, array: Any) -> int:
+        device: int = array.data.device_id
+        return device
+
+    def stream(self, device: int) -> int:
+        stream: int = cupy.cuda.get_current_stream(device).ptr
+        return stream
+
+    def on_device(self, device: int) -> AbstractContextManager[Any]:
+        context: AbstractContextManager[Any] = cupy.cuda.Device(device)
+        return context
+
+    def wait(self, device: int) -> None:
+        cupy.cuda.Device(device).synchronize()
+
+    def as_numpy(self, array: Any) -> Any:
+        return array.get()
+
+    def has_type(self, array: Any, dtype: str) -> bool:
+        return isinstance(array, cupy.ndarray) and array.dtype == _dtype(dtype)
+
+    def converted(self, array: Any, dtype: str, like: Any) -> Any:
+        with like.device:
+            array = cupy.asarray(array)
+            if not cupy.can_cast(array.dtype, dtype, "same_kind"):
+                raise TypeError(f"{array.dtype} does not convert to {dtype}")
+            return array.astype(dtype, order="C")
+
+    def empty(self, shape: Sequence[int], dtype: str, like: Any) -> Any:
+        if like.data.device_id == cupy.cuda.runtime.getDevice():
+            return cupy.ndarray(shape, _dtype(dtype))
+        with like.device:
+            return cupy.ndarray(shape, dtype)
+
+
+FRAMEWORK = CuPy()

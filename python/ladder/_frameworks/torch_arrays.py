@@ -1,0 +1,129 @@
+import functools
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Any
+
+import numpy as np
+import torch
+
+from ladder._core import Array
+from ladder._errors import Unsupported
+from ladder._frameworks.base import Framework, Launch
+
+Setting = tuple[Callable[[], Any], Callable[[Any], Any]]
+
+
+def _attribute(owner: Any, name: str) -> Setting:
+    return lambda: getattr(owner, name), lambda value: setattr(owner, name, value)
+
+
+_matmul, _cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
+# The older switches for TF32 come first, since they also set the newer.
+_SETTINGS: dict[str, Setting] = {
+    "gradients": (torch.is_grad_enabled, torch.set_grad_enabled),
+    "dtype": (torch.get_default_dtype, torch.set_default_dtype),
+    "deterministic": (
+        torch.are_deterministic_algorithms_enabled,
+        torch.use_deterministic_algorithms,
+    ),
+    "matmul": (torch.get_float32_matmul_precision, torch.set_float32_matmul_precision),
+    "cudnn_tf32": _attribute(_cudnn, "allow_tf32"),
+    "cudnn_benchmark": _attribute(_cudnn, "benchmark"),
+    "fp16_sums": _attribute(_matmul, "allow_fp16_reduced_precision_reduction"),
+    "bf16_sums": _attribute(_matmul, "allow_bf16_reduced_precision_reduction"),
+    "all_fp32": _attribute(torch.backends, "fp32_precision"),
+    "matmul_fp32": _attribute(_matmul, "fp32_precision"),
+    "conv_fp32": _attribute(getattr(_cudnn, "conv", None), "fp32_precision"),
+}
+_DTYPES = {name: value for name, value in vars(torch).items() if isinstance(value, torch.dtype)}
+_external_stream = functools.cache(torch.cuda.ExternalStream)
+
+
+def _read(setting: Setting) -> Any:
+    # PyTorch has either kind of switch, and refuses to tell the older once the newer is used.
+    with suppress(AttributeError, RuntimeError):
+        return setting[0]()
+
+
+class PyTorch(Framework):
+    title = "PyTorch"
+
+    def view(self, array: Array) -> Any:
+        return torch.from_dlpack(array)
+
+    def settings(self) -> dict[str, Any]:
+        return {name: _read(setting) for name, setting in _SETTINGS.items()}
+
+    def enter(self, settings: dict[str, Any], stream: int) -> None:
+        for name, value in settings.items():
+            if value is not None and _read(_SETTINGS[name]) != value:
+                _SETTINGS[name][1](value)
+        if not stream:
+            return
+        if not torch.cuda.is_available():
+            raise Unsupported("this PyTorch cannot use the GPU")
+        torch.cuda.set_stream(_external_stream(stream))
+
+    def captured(self, launch: Launch) -> Launch:
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph, stream=torch.cuda.current_stream()):
+            result = launch()
+
+        def replay() -> Any:
+            graph.replay()
+            return result
+
+        return replay
+
+    def poison_free_memory(self) -> None:
+        if not torch.cuda.is_initialized():
+            return
+        for segment in torch.cuda.memory_snapshot():
+            for block in segment["blocks"]:
+                if block["state"] == "inactive":
+                    self.view(Array.at(block["address"], "uint8", [block["size"]], True)).fill_(255)
+        torch.cuda.synchronize()
+
+    def address(self, array: Any) -> int:
+        address: int = array.data_ptr()
+        return address
+
+    def is_plain(self, array: Any) -> bool:
+        return bool(array.is_contiguous()) and not (array.is_conj() or array.is_neg())
+
+    def device(self, array: Any) -> int:
+        device: int = array.get_device()
+        return device
+
+    def stream(self, device: int) -> int:
+        # As Triton does: the public function takes 3 µs.
+        return 0 if device < 0 else torch._C._cuda_getCurrentRawStream(device)
+
+    def on_device(self, device: int) -> AbstractContextManager[Any]:
+        return nullcontext() if device < 0 else torch.cuda.device(device)
+
+    def wait(self, device: int) -> None:
+        torch.cuda.synchronize(device)
+
+    def as_numpy(self, array: Any) -> Any:
+        # NumPy has no narrow floats of its own.
+        narrow = array.is_floating_point() and array.element_size() < 4
+        return (array.float() if narrow else array).numpy(force=True)
+
+    def has_type(self, array: Any, dtype: str) -> bool:
+        return isinstance(array, torch.Tensor) and array.dtype is _DTYPES[dtype]
+
+    def converted(self, array: Any, dtype: str, like: Any) -> Any:
+        # Through NumPy, or Python's floats would be rounded to float32.
+        array = torch.as_tensor(array if hasattr(array, "dtype") else np.array(array))
+        if not torch.can_cast(array.dtype, _DTYPES[dtype]):
+            raise TypeError(f"{array.dtype} does not convert to {dtype}")
+        return (
+            array.detach().to(like.device, _DTYPES[dtype]).resolve_conj().resolve_neg().contiguous()
+        )
+
+    def empty(self, shape: Sequence[int], dtype: str, like: Any) -> Any:
+        return like.new_empty(shape, dtype=_DTYPES[dtype])
+
+
+FRAMEWORK = PyTorch()
