@@ -5,12 +5,14 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
 find_package(nanobind 3 CONFIG REQUIRED)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/ladder)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/ladder ladder/*)
-file(MAKE_DIRECTORY ${package})
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/ladder ladder/*.* ladder/_frameworks)
+file(MAKE_DIRECTORY ${package}/bin)
 foreach(source IN LISTS sources)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/ladder/${source} ${package}/${source} SYMBOLIC)
 endforeach()
-file(CREATE_LINK ${PROJECT_BINARY_DIR} ${package}/bin SYMBOLIC)
+foreach(file ladder ladder.so)
+  file(CREATE_LINK ${PROJECT_BINARY_DIR}/${file} ${package}/bin/${file} SYMBOLIC)
+endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness/include ${package}/include SYMBOLIC)
 
 function(_ladder_add_extension name library)

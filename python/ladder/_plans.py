@@ -18,7 +18,7 @@ _HOST_PLACES = {"auto": 0, "cpu": 2, "gpu": 3}
 
 def main_input(name: str, array: Any, dtype: str, axes: int) -> tuple[Framework, Any, int]:
     """Its library, the array as it can be passed, and its device. The others follow it."""
-    library = framework_of(type(array))
+    library = framework_of(array)
     if not (library.has_type(array, dtype) and library.is_plain(array)):
         array = _converted(library, name, array, dtype, array)
     if array.ndim != axes:
@@ -38,7 +38,7 @@ def other_input(
 
 def fixed_input(name: str, array: Any, dtype: str, axes: int) -> Any:
     """A copy on the host, from which any number of plans can be made."""
-    on_host = framework_of(type(array)).as_numpy(array)
+    on_host = framework_of(array).as_numpy(array)
     return main_input(name, on_host, dtype, axes)[1].copy()
 
 

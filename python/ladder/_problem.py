@@ -68,7 +68,7 @@ def _for_harness(result: Any, names: Sequence[str]) -> dict[str, tuple[Array, An
     """Each array, with the object that owns its memory."""
     numpy, arrays = framework("numpy"), {}
     for name, given in by_name(result, names).items():
-        array = framework_of(type(given)).as_numpy(given)
+        array = framework_of(given).as_numpy(given)
         plain = numpy.converted(array, array.dtype.name, None)
         arrays[name] = (
             Array.at(numpy.address(plain), type_name(plain.dtype), plain.shape, False),

@@ -16,7 +16,7 @@ def bound(
     function: Function, offered: Mapping[str, Any], rest: Mapping[str, Any] | None = None
 ) -> functools.partial[Any]:
     """`function` with those of `offered` that it names. Its `**` takes what is left of `rest`."""
-    arguments = {}
+    arguments: dict[str, Any] = {}
     for name, parameter in _signature(function).parameters.items():
         if parameter.kind == parameter.VAR_KEYWORD:
             arguments.update(rest or {})

@@ -82,7 +82,7 @@ class Fourier(Planner):
         return {"n": n, "double_points": int(wide), "has_weights": int(has_weights)}
 
     def __call__(self, points: Array, weights: Any = None, out: Array | None = None) -> Array:
-        wide = not framework_of(type(points)).has_type(points, "float32")
+        wide = not framework_of(points).has_type(points, "float32")
         library, given, device = main_input("points", points, "float64" if wide else "float32", 2)
         (n, axes), stream, at = given.shape, library.stream(device), 0
         if axes != 3:

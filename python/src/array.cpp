@@ -82,7 +82,7 @@ void bind_array(nb::module_& module) {
                      return reinterpret_cast<std::uintptr_t>(self.array.data());
                    })
       .def_ro("on_card", &SharedArray::on_card)
-      .def("_bytes", [](nb::handle self) { return exported<nb::numpy>(self, true); })
+      .def("as_bytes", [](nb::handle self) { return exported<nb::numpy>(self, true); })
       .def("__dlpack_device__",
            [](const SharedArray& self) { return std::pair(device_of(self), 0); })
       .def("__dlpack__", [](nb::handle self, const nb::kwargs&) {

@@ -42,7 +42,8 @@ class Symbol:
         return self.__add__(other * -1)
 
     def __pow__(self, n: int) -> Any:
-        return math.prod([self if n > 0 else self.applied("1.0 / {}")] * abs(n))
+        factor: Any = self if n > 0 else self.applied("1.0 / {}")
+        return math.prod([factor] * abs(n))
 
     __radd__ = __add__
     __rmul__ = __mul__

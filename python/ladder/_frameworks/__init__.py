@@ -8,6 +8,7 @@ from ladder._errors import Unsupported
 from ladder._frameworks.base import Framework
 
 NAMES = ("numpy", "torch", "cupy", "jax", "cuda")
+_BY_TYPE: dict[type[Any], Framework] = {}
 
 
 @functools.cache
@@ -19,8 +20,12 @@ def framework(name: str) -> Framework:
     return found
 
 
-@functools.cache
-def framework_of(array_type: type[Any]) -> Framework:
-    """NumPy, unless the type derives from another's."""
-    packages = {base.__module__.partition(".")[0] for base in array_type.__mro__}
-    return framework(next((name for name in ("torch", "cupy") if name in packages), "numpy"))
+def framework_of(array: Any) -> Framework:
+    """NumPy, unless its type derives from another's."""
+    kind = type(array)
+    if kind not in _BY_TYPE:
+        packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
+        _BY_TYPE[kind] = framework(
+            next((name for name in ("torch", "cupy") if name in packages), "numpy")
+        )
+    return _BY_TYPE[kind]

@@ -25,7 +25,7 @@ class NumPy(Framework):
     title = "NumPy"
 
     def view(self, array: Array) -> Any:
-        return array._bytes().reshape(-1).view(_dtype(array)).reshape(array.shape)
+        return array.as_bytes().reshape(-1).view(_dtype(array)).reshape(array.shape)
 
     def address_of_result(self, result: Any, like: Any) -> int:
         if isinstance(result, np.generic):  # What a reduction gives.
