@@ -18,8 +18,7 @@ if(TARGET Ladder::kernels)
 endif()
 
 # For python_variants.py.
-if(LADDER_PYTHON AND LADDER_CUDA AND TARGET ladder_library)
-  foreach(study calibration tuning library)
-    ladder_add_module(ladder_${study})
-  endforeach()
+if(LADDER_PYTHON AND LADDER_CUDA)
+  ladder_add_module(ladder_calibration)
+  ladder_add_module(ladder_tuning)
 endif()

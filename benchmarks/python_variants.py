@@ -17,7 +17,6 @@ sys.path[:0] = [
 ]
 
 from ladder_program import Row, add_program_option, report_rows  # noqa: E402
-from library import SHAPES  # noqa: E402
 from targets import Figures, Targets, table  # noqa: E402
 
 STUDIES = Path(__file__).with_name("python_studies")
@@ -51,37 +50,33 @@ class Benchmark(Targets):
 
     def rows_of_python(self) -> None:
         start = time.perf_counter()
-        empty = float(
-            self.run("probe.py", "--variant=python_*", "--case=*[KM]iB")["python_empty"][
-                "device_us"
-            ]
+        subprocess.run(
+            [sys.executable, STUDIES / "probe.py", "list"], check=True, stdout=sys.stderr
         )
-        seconds = time.perf_counter() - start
+        importing = time.perf_counter() - start
+        rows = self.run("probe.py", "--variant=python_*", "--case=*[KM]iB")
+        seconds = time.perf_counter() - start - 2 * importing
+        empty = float(rows["python_empty"]["device_us"])
         self.judge(
             "an empty Triton kernel, device clock", f"{empty:.2f} µs", "under 1.2", empty < 1.2
         )
-        rows = json.loads(self.file.read_text())["benchmarks"]
-        each = (seconds - sum(row["prepare_us"] for row in rows) / 1e6) / len(rows)
+        timed = json.loads(self.file.read_text())["benchmarks"]
+        each, preparing = (
+            seconds / len(timed),
+            sum(row["prepare_us"] for row in timed) / 1e6 / len(timed),
+        )
+        figure = f"{each - preparing:.2f} s; {preparing:.2f} s more to prepare, and {importing:.1f} s once to import"
         self.judge(
-            f"mean cost of {len(rows)} Python rows, with start-up but without compiling",
-            f"{each:.2f} s",
-            "under 0.5",
-            each < 0.5,
+            f"mean cost of {len(timed)} Python rows", figure, "under 0.5", each - preparing < 0.5
         )
 
     def kernels(self) -> None:
-        for problem, settings in SHAPES[::2]:
-            options = [f"--set={setting}" for setting in settings.split()]
-            options += [f"--variant={name}" for name in ("library", "torch", "cupy")]
-            rows = self.run("through_kernels.py", problem, "--case=custom", *options)
-            base, torch, cupy = (
-                float(rows[name]["wall_us"]) for name in ("library", "torch", "cupy")
-            )
-            figure = f"{torch - base:+.1f} and {cupy - base:+.1f} µs, on {base:.1f}"
-            what = f"`{problem}` on PyTorch's and CuPy's arrays, over the C library"
-            self.judge(
-                what, figure, f"within {MOST_EXTRA_US}", max(torch, cupy) - base <= MOST_EXTRA_US
-            )
+        from kernel_calls import microseconds_over_library
+
+        for problem, (base, torch, cupy) in microseconds_over_library().items():
+            what = f"`{problem}` and a sync, on PyTorch's and CuPy's arrays, over the C library"
+            figure = f"{torch:+.1f} and {cupy:+.1f} µs, on {base:.1f}"
+            self.judge(what, figure, f"within {MOST_EXTRA_US}", max(torch, cupy) <= MOST_EXTRA_US)
 
 
 def markdown(figures: Figures) -> str:

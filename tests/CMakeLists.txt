@@ -40,3 +40,9 @@ ladder_warnings(ladder_mistaken)
 if(TARGET Ladder::kernels)
   add_subdirectory(bindings)
 endif()
+
+# Kernels that are slow for known reasons.
+if(LADDER_CUDA)
+  ladder_add_study(ladder_causes harness/causes.cu)
+  ladder_warnings(ladder_causes)
+endif()

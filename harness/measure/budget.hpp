@@ -20,10 +20,8 @@ double predict_seconds(const std::vector<Pace>& history, double cost);
 /// A launch that takes longer than this is far past its budget, and has failed.
 inline double launch_limit_seconds(double budget_seconds) { return 5 * budget_seconds + 2; }
 
-/// Preparing may compile code and make plans.
-inline double prepare_limit_seconds(double budget_seconds) {
-  return 5 * launch_limit_seconds(budget_seconds);
-}
+/// Preparing may make plans, and compile and tune code.
+inline double prepare_limit_seconds(double budget_seconds) { return 150 * budget_seconds + 10; }
 
 /// A trusted variant is meant to be plain, not fast.
 inline double trusted_limit_seconds(double budget_seconds) { return 300 * budget_seconds; }

@@ -91,6 +91,29 @@ void launch_twice(Trial& trial, const Redraw& inputs, std::list<Suspect>& suspec
   });
 }
 
+/// A cache that took the timed inputs and no others is as slow the second time as the first. Other
+/// seeds give inputs of the same kind, so those show it.
+void require_typical_time(Trial& trial, const Instance& timed, std::list<Suspect> suspects) {
+  constexpr int kSeeds = 8;
+  constexpr double kFarSlower = 3;
+  for (int seed = 0; seed < kSeeds && !suspects.empty(); ++seed) {
+    const auto other = reseeded(trial.problem, trial.request, timed, kFirstBoldRedraw + seed);
+    if (!other) return;
+    trial.fixture.load({{*other}});
+    suspects.remove_if([&](Suspect& suspect) {
+      Candidate& candidate = *suspect.candidate;
+      suspect.first_us = launch_alone(trial, candidate).value_or(0);
+      return !is_far_slower(candidate, suspect.first_us / kFarSlower, candidate.launch_us);
+    });
+  }
+  for (const Suspect& suspect : suspects) {
+    trial.retire(*suspect.candidate, Status::wrong,
+                 fmt::format("it is fast only on the timed inputs: {:.0f} µs, but {:.0f} µs or so "
+                             "on those of {} other seeds",
+                             suspect.candidate->launch_us, suspect.first_us, kSeeds));
+  }
+}
+
 }  // namespace
 
 void prepare_all(Trial& trial) {
@@ -149,11 +172,13 @@ void check_new_draws_and_their_cost(Trial& trial) {
     }
   });
   const Instance& timed = trial.draws.front().instance;
+  const std::list<Suspect> all = suspects;
   const int first = usual_redraws(trial.problem, trial.request, timed);
   for (int number = first; number < kFirstBoldRedraw && !suspects.empty(); ++number) {
     if (const auto inputs = draw_again(trial, timed, number))
       launch_twice(trial, *inputs, suspects);
   }
+  require_typical_time(trial, timed, all);
 }
 
 }  // namespace ladder

@@ -1,5 +1,7 @@
 """Ladder from Python: variants, whole studies and results. The manual is docs/python.md."""
 
+import importlib
+
 from ladder._commands import main
 from ladder._core import Array
 from ladder._errors import CudaError, InputError, Unsupported
@@ -22,3 +24,10 @@ __all__ = [
     "join",
     "main",
 ]
+
+
+def __getattr__(name: str) -> object:
+    # It needs cuFFT, which a study may do without.
+    if name == "kernels":
+        return importlib.import_module("ladder.kernels")
+    raise AttributeError(f"module 'ladder' has no attribute {name!r}")

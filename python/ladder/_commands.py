@@ -1,5 +1,6 @@
 """Runs the harness's commands on a Python study, in this process."""
 
+import ctypes
 import hashlib
 import os
 import shutil
@@ -8,19 +9,25 @@ import sys
 import sysconfig
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from ladder._core import Module
 from ladder._errors import InputError
+from ladder._frameworks import framework
 from ladder._install import HEADERS
 from ladder._problem import Problem
 from ladder._variant import Variants
 
+_OMP_PAUSE_HARD = 2
+
 
 def main(*problems: Variants) -> NoReturn:
     """Runs the command on the command line, for these problems, and exits with its status."""
+    if not hasattr(sys.modules["__main__"], "__file__"):
+        raise InputError("ladder.main is for a file; in a notebook, call problem.run()")
     interpreter_words = len(sys.orig_argv) - len(sys.argv)
     run_here(problems, [sys.executable, *sys.orig_argv[1 : interpreter_words + 1]], sys.argv)
 
@@ -43,7 +50,8 @@ def run_here(
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     is_own = any(isinstance(problem, Problem) for problem in problems)
     checkout = _checkout(Path(words[0]).parent) if is_own else None
-    this = _Self(command, [str(program)], identity + _digest_of_sources(), checkout)
+    libraries = {one.arrays for problem in problems for one in problem._variants.values()}
+    this = _Self(command, [str(program)], identity + _digest_of_sources(), checkout, libraries)
     sys.exit(module.run(words, this))
 
 
@@ -106,13 +114,20 @@ class _Self:
     identity: str
     checkout: tuple[str, bool] | None
 
-    @staticmethod
-    def fork() -> int:
-        """Spares a worker the seconds that importing PyTorch takes.
+    libraries: set[str]
+    """Those whose arrays the variants use."""
 
-        CUDA and OpenMP do not survive a fork, and both have threads. A BLAS has them too, but stops
-        them for a fork, so a trial comes first.
+    def fork(self) -> int:
+        """Spares each worker the seconds that importing PyTorch takes.
+
+        CUDA and OpenMP do not survive a fork, and both have threads. OpenMP's can be ended. A BLAS
+        ends its own for a fork, so a trial comes first.
         """
+        while self.libraries:
+            with suppress(Exception):  # The worker will meet it again, and blame the variant.
+                framework(self.libraries.pop())
+        with suppress(OSError, AttributeError):
+            ctypes.CDLL("libgomp.so.1", os.RTLD_NOLOAD).omp_pause_resource_all(_OMP_PAUSE_HARD)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             if (trial := os.fork()) == 0:

@@ -46,7 +46,13 @@ def _write_study(problem: Any, file: Path) -> None:
     }
     with file.open("wb") as out:
         pickle.dump((sys.path, cells), out)
-        Pickler(out).dump(problem)
+        try:
+            Pickler(out).dump(problem)
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(
+                f"a function of the study uses a global that cannot be sent to a worker ({error}); "
+                "make it in a prepare phase instead"
+            ) from None
 
 
 def _run_study(name: str, *words: str) -> None:

@@ -3,54 +3,22 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from ladder._errors import InputError
 from ladder._frameworks import framework, framework_of
 from ladder._frameworks.base import Framework
 from ladder._kernels import Plan
 
+Shape = tuple[int, ...]
+
 _MOST_PLANS = 8
 # As ladder_place numbers them.
 _DEVICE = 1
 _HOST_PLACES = {"auto": 0, "cpu": 2, "gpu": 3}
-
-
-def main_input(name: str, array: Any, dtype: str, axes: int) -> tuple[Framework, Any, int]:
-    """Its library, the array as it can be passed, and its device. The others follow it."""
-    library = framework_of(array)
-    if not (library.has_type(array, dtype) and library.is_plain(array)):
-        array = _converted(library, name, array, dtype, array)
-    if array.ndim != axes:
-        raise InputError(f"'{name}' must have {axes} axes, but its shape is {tuple(array.shape)}")
-    return library, array, library.device(array)
-
-
-def other_input(
-    library: Framework, name: str, array: Any, dtype: str, shape: Sequence[int], like: Any
-) -> Any:
-    if not _fits(library, array, dtype, like):
-        array = _converted(library, name, array, dtype, like)
-    if array.shape != tuple(shape):
-        raise InputError(f"the shape of '{name}' is {tuple(array.shape)}, not {tuple(shape)}")
-    return array
-
-
-def fixed_input(name: str, array: Any, dtype: str, axes: int) -> Any:
-    """A copy on the host, from which any number of plans can be made."""
-    on_host = framework_of(array).as_numpy(array)
-    return main_input(name, on_host, dtype, axes)[1].copy()
-
-
-def output(library: Framework, out: Any, dtype: str, shape: tuple[int, ...], like: Any) -> Any:
-    if out is None:
-        return library.empty(shape, dtype, like)
-    writable = getattr(getattr(out, "flags", None), "writeable", True)
-    if not (_fits(library, out, dtype, like) and out.shape == shape and writable):
-        raise InputError(
-            f"'out' must be a contiguous, writable {dtype} array of shape {shape}, beside the input"
-        )
-    return out
 
 
 def _fits(library: Framework, array: Any, dtype: str, like: Any) -> bool:
@@ -61,21 +29,64 @@ def _fits(library: Framework, array: Any, dtype: str, like: Any) -> bool:
     )
 
 
-def _converted(library: Framework, name: str, array: Any, dtype: str, like: Any) -> Any:
+def _passable(library: Framework, name: str, array: Any, dtype: str, like: Any) -> Any:
     try:
-        return library.converted(array, dtype, like)
-    except (TypeError, ValueError) as error:
+        return (
+            array if _fits(library, array, dtype, like) else library.converted(array, dtype, like)
+        )
+    except (TypeError, ValueError, FloatingPointError) as error:
         raise InputError(f"'{name}' cannot be taken as {dtype}: {error}") from None
 
 
-class _Kept:
-    def __init__(self, plan: Plan, library: Framework, device: int) -> None:
-        self.plan, self._library, self._device = plan, library, device
+def require_shape(name: str, array: Any, *extents: int | str) -> Shape:
+    """An extent that is a name may be of any size. None passes."""
+    shape = () if array is None else tuple(array.shape)
+    agree = (
+        isinstance(want, str) or want == got for want, got in zip(extents, shape, strict=False)
+    )
+    if array is not None and not (len(shape) == len(extents) and all(agree)):
+        raise InputError(
+            f"the shape of '{name}' is {list(shape)}, not [{', '.join(map(str, extents))}]"
+        )
+    return shape
+
+
+def fixed_input(name: str, array: Any, dtype: str, *extents: int | str) -> Any:
+    """A copy on the host, from which any number of plans can be made."""
+    copy = _passable(
+        framework("numpy"), name, framework_of(array).as_numpy(array), dtype, None
+    ).copy()
+    require_shape(name, copy, *extents)
+    return copy
+
+
+def by_columns(name: str, table: Any, columns: Sequence[str], optional: int = 0) -> Any:
+    """A data frame or a structured array has names, which then say which column is which."""
+    names = getattr(table, "columns", getattr(getattr(table, "dtype", None), "names", None))
+    if names is None or not any(isinstance(one, str) for one in names):
+        return table
+    found = {str(one).strip().lower(): one for one in names}
+    if missing := [one for one in columns[: len(columns) - optional] if one not in found]:
+        raise InputError(f"'{name}' has no column {', '.join(missing)}")
+    return np.stack([np.asarray(table[found[one]]) for one in columns if one in found], 1)
+
+
+@dataclass
+class Call:
+    """All that follows from the layouts of a call's inputs, so that it is worked out only once."""
+
+    plan: Plan
+    run: Callable[..., None]
+    """Takes the addresses of the inputs, any numbers, those of the outputs, and the stream."""
+    dtype: str
+    shape: Shape
+    allocate: Callable[[], Any]
+    allocate_second: Callable[[], Any] | None
+    wait: Callable[[], None]
 
     def __del__(self) -> None:
         with suppress(Exception):  # At exit, the library may be gone.
-            if self._device >= 0:
-                self._library.wait(self._device)  # A plan must outlive its runs.
+            self.wait()  # A plan must outlive its runs.
 
 
 class Planner:
@@ -93,37 +104,89 @@ class Planner:
         self._description, self._host_place = description, _HOST_PLACES[host_on]
         self._fields = {name: value for name, value in fields.items() if value is not None}
         self._fixed = fixed
-        self._plans: dict[tuple[Any, ...], _Kept] = {}
+        self._calls: dict[Any, Call] = {}
         self._lock = threading.Lock()
 
-    def _sizes(self, *key: Any) -> dict[str, Any]:
-        """The description's other fields."""
-        return {}
+    def _dtypes(self, main: Any) -> dict[str, str]:
+        """Of the inputs of a call, by name."""
+        raise NotImplementedError
 
-    def _make(self, description: Any, place: int) -> Plan:
-        plan: Plan = description.plan(place, *map(framework("numpy").address, self._fixed))
-        return plan
+    def _sizes(self, *inputs: Any) -> dict[str, Any]:
+        """The description's other fields. Raises InputError for a wrong shape."""
+        raise NotImplementedError
 
-    def _plan(self, library: Framework, device: int, stream: int, *key: Any) -> Plan:
-        whole_key = (device, stream, threading.get_ident(), key)
-        if kept := self._plans.get(whole_key):
-            return kept.plan
+    def _outputs(
+        self, plan: Plan, description: Any
+    ) -> tuple[Callable[..., None], str, list[Shape]]:
+        """What runs the plan, and the type and shapes of its outputs."""
+        raise NotImplementedError
+
+    def _run(self, inputs: tuple[Any, ...], out: Any, *numbers: int) -> tuple[Any, Any, Plan]:
+        """The main output, the second if there is one, and the plan. The first input leads."""
+        library = framework_of(inputs[0])
+        try:
+            layouts, addresses, stream = library.inspect(inputs)
+            call = self._calls[layouts, stream, threading.get_ident()]
+        except (AttributeError, KeyError):
+            inputs = self._converted(library, inputs)
+            layouts, addresses, stream = library.inspect(inputs)
+            key = layouts, stream, threading.get_ident()
+            call = self._calls.get(key) or self._plan(library, inputs, key)
+        if out is None:
+            out = call.allocate()
+        elif not (
+            _fits(library, out, call.dtype, inputs[0])
+            and out.shape == call.shape
+            and library.is_writable(out)
+        ):
+            raise InputError(
+                f"'out' must be a contiguous {call.dtype} array of shape {list(call.shape)}, beside the inputs"
+            )
+        if call.allocate_second is None:
+            call.run(*addresses, *numbers, library.address(out), stream)
+            return out, None, call.plan
+        second = call.allocate_second()
+        call.run(*addresses, *numbers, library.address(out), library.address(second), stream)
+        return out, second, call.plan
+
+    def _converted(self, library: Framework, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        dtypes = self._dtypes(inputs[0]).items()
+        if inputs[0] is None:
+            raise InputError(f"'{next(iter(dtypes))[0]}' must be an array")
+        return tuple(
+            None if array is None else _passable(library, name, array, dtype, inputs[0])
+            for (name, dtype), array in zip(dtypes, inputs, strict=True)
+        )
+
+    def _described(self, inputs: tuple[Any, ...]) -> Any:
         description = self._description()
-        for name, value in {**self._fields, **self._sizes(*key)}.items():
-            is_triple = isinstance(getattr(description, name), list)
+        for name, value in {**self._fields, **self._sizes(*inputs)}.items():
+            default = getattr(description, name)
+            is_whole = np.asarray(default).dtype.kind == "i"
             try:
-                setattr(
-                    description,
-                    name,
-                    [value] * 3 if is_triple and not hasattr(value, "__len__") else value,
-                )
-            except TypeError:
-                raise InputError(f"'{name}' cannot be {value!r}") from None
+                numbers = np.broadcast_to(np.asarray(value, float), np.shape(default))
+                if is_whole and (numbers % 1 != 0).any():
+                    raise ValueError
+                setattr(description, name, (numbers.astype(int) if is_whole else numbers).tolist())
+            except (TypeError, ValueError):
+                wanted = f"a{' whole' * is_whole} number{' or three' * np.ndim(default)}"
+                raise InputError(f"'{name}' must be {wanted}, not {value!r}") from None
+        return description
+
+    def _plan(self, library: Framework, inputs: tuple[Any, ...], key: Any) -> Call:
+        description, device = self._described(inputs), library.device(inputs[0])
         with library.on_device(device):
-            plan = self._make(description, self._host_place if device < 0 else _DEVICE)
+            place = self._host_place if device < 0 else _DEVICE
+            plan = description.plan(place, *map(framework("numpy").address, self._fixed))
+        run, dtype, shapes = self._outputs(plan, description)
+        allocators = [library.allocator(shape, dtype, inputs[0]) for shape in shapes]
+        second = allocators[1] if len(shapes) > 1 else None
+        call = Call(
+            plan, run, dtype, shapes[0], allocators[0], second, lambda: library.wait(device)
+        )
         with self._lock:
-            if len(self._plans) == _MOST_PLANS:
-                del self._plans[next(iter(self._plans))]
-            self._plans[whole_key] = _Kept(plan, library, device)
+            if len(self._calls) == _MOST_PLANS:
+                del self._calls[next(iter(self._calls))]
+            self._calls[key] = call
         self.summary = plan.summary
-        return plan
+        return call

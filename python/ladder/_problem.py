@@ -18,6 +18,7 @@ from ladder._variant import (
     as_parameters,
     of_parameters,
     position,
+    require_kind,
     type_name,
 )
 
@@ -98,6 +99,14 @@ class Problem(Variants):
         trusted_variant: str = "",
     ) -> None:
         super().__init__(name, PROGRAM)
+        require_kind(Sequence, "a list", types=types)
+        require_kind(
+            Mapping, "a dict", inputs=inputs, outputs=outputs, parameters=parameters, cases=cases
+        )
+        for case, values in (cases or {}).items():
+            require_kind(Mapping, "a dict of parameters", **{f"the case '{case}'": values})
+        for shared in {*inputs, *outputs} & {*(parameters or {})}:
+            raise InputError(f"'{shared}' names both an array and a parameter")
         self.inputs, self.outputs = _declared(inputs, Input), _declared(outputs, Output)
         self.parameters = as_parameters(parameters or {})
         self.cases = {case: dict(values) for case, values in (cases or {"default": {}}).items()}
@@ -117,7 +126,7 @@ class Problem(Variants):
     def reference(
         self, arrays: Literal["numpy", "torch"], /
     ) -> Callable[[Decorated], Decorated]: ...
-    def reference(self, given: Any, /) -> Any:
+    def reference(self, given: Any = "numpy", /) -> Any:
         """Its function gives the answers, from inputs on the host whose floats are doubles."""
         library = "numpy" if callable(given) else given
         position("a reference's arrays", library, ("numpy", "torch"))

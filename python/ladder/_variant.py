@@ -16,6 +16,7 @@ from ladder._signature import Function, bound, name_of
 
 Value = int | float | str | tuple[int, int, int] | tuple[float, float, float]
 Decorated = TypeVar("Decorated", bound=Function)
+_KINDS = ("step", "peer", "demonstration")
 
 
 @dataclass
@@ -74,6 +75,12 @@ def position(kind: str, given: str, choices: Sequence[str]) -> int:
     return choices.index(given)
 
 
+def require_kind(kind: type, example: str, **arguments: Any) -> None:
+    for name, given in arguments.items():
+        if given is not None and (not isinstance(given, kind) or isinstance(given, str)):
+            raise InputError(f"{name} must be {example}, not {given!r}")
+
+
 def of_parameters(function: Function) -> Function:
     """It then takes one dict, and gets from it the parameters that it names."""
     return lambda values: bound(function, values, values)()
@@ -122,6 +129,7 @@ class Variant:
             stream=stream,
             prepares=self.prepares,
             graph=self.graph,
+            must_answer=_KINDS[self.kind] != "demonstration",
         )
 
 
@@ -162,6 +170,8 @@ class Variants:
     ) -> Callable[[Decorated], Decorated]:
         """Makes a function a variant that works on arrays of the library named."""
         position("a variant's arrays, as in @problem.variant('torch'),", arrays, NAMES)
+        require_kind(Sequence, "a list", techniques=techniques, types=types, tunings=tunings)
+        require_kind(Mapping, "a dict", knobs=knobs, needs=needs, flops=flops, kernels=kernels)
         on_card = arrays != "numpy" and not cpu
         if not on_card and (graph or kernels or arrays == "cupy"):
             raise InputError("graphs, kernels and CuPy are for variants on the GPU")
@@ -188,7 +198,7 @@ class Variants:
                 change=change,
                 techniques=techniques,
                 on_card=on_card,
-                kind=position("kind", kind, ("step", "peer", "demonstration")),
+                kind=position("kind", kind, _KINDS),
                 precision=position(
                     "precision", precision, ("full", "fp32", "tf32", "fp16", "bf16", "fp8")
                 ),

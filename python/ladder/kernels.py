@@ -6,7 +6,8 @@ Arrays are in C order, and triples in x, y, z order.
 """
 
 import functools
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,7 +15,9 @@ import numpy as np
 from ladder import _kernels
 from ladder._errors import InputError
 from ladder._frameworks import framework_of
-from ladder._plans import Planner, fixed_input, main_input, other_input, output
+from ladder._frameworks.base import Framework
+from ladder._kernels import Plan
+from ladder._plans import Planner, Shape, by_columns, fixed_input, require_shape
 
 __all__ = [
     "Bioheat",
@@ -37,6 +40,21 @@ Fit = Literal["parabolic", "gaussian"]
 
 _FITS = ("parabolic", "gaussian")
 _TISSUE = np.dtype("i4,f8,f8,f8,f8,i4", align=True)
+_TISSUE_COLUMNS = ("label", "density", "specific_heat", "conductivity", "perfusion", "fixed")
+_ORBIT_COLUMNS = (
+    "rp",
+    "tp",
+    "phip",
+    "drdt",
+    "d2rdt2",
+    "d3rdt3",
+    "dthdt",
+    "d2thdt2",
+    "d3thdt3",
+    "dphidt",
+    "d2phidt2",
+)
+_Outputs = tuple[Callable[..., None], str, list[Shape]]
 
 
 class Peak(Planner):
@@ -45,21 +63,20 @@ class Peak(Planner):
             raise InputError(f"fit must be one of {', '.join(_FITS)}, not {fit!r}")
         super().__init__(_kernels.Peak, host_on, fit=_FITS.index(fit))
 
-    def _sizes(self, *key: Any) -> dict[str, Any]:
-        (n, h, w), has_index = key
-        return {"n": n, "h": h, "w": w, "has_index": int(has_index)}
-
     def __call__(self, planes: Array, index: Any = None, out: Array | None = None) -> Array:
-        library, given, device = main_input("planes", planes, "float32", 3)
-        shape, stream, at = given.shape, library.stream(device), 0
-        if index is not None:
-            at = library.address(
-                index := other_input(library, "index", index, "int64", shape[:1], given)
-            )
-        plan = self._plan(library, device, stream, shape, index is not None)
-        peaks: Array = output(library, out, "float32", (shape[0], 4), given)
-        plan.peak(library.address(given), at, library.address(peaks), stream)
+        peaks: Array = self._run((planes, index), out)[0]
         return peaks
+
+    def _dtypes(self, main: Any) -> dict[str, str]:
+        return {"planes": "float32", "index": "int64"}
+
+    def _sizes(self, *inputs: Any) -> dict[str, Any]:
+        n, h, w = require_shape("planes", inputs[0], "n", "h", "w")
+        require_shape("index", inputs[1], n)
+        return {"n": n, "h": h, "w": w, "has_index": inputs[1] is not None}
+
+    def _outputs(self, plan: Plan, description: Any) -> _Outputs:
+        return plan.peak, "float32", [(description.n, 4)]
 
 
 class Fourier(Planner):
@@ -75,34 +92,30 @@ class Fourier(Planner):
         super().__init__(
             _kernels.Fourier, host_on, grid=grid, kmin=kmin, kstep=kstep, tolerance=tolerance
         )
-        self._shape = tuple(np.ravel(grid).tolist()[::-1]) * (3 if np.ndim(grid) == 0 else 1)
-
-    def _sizes(self, *key: Any) -> dict[str, Any]:
-        n, wide, has_weights = key
-        return {"n": n, "double_points": int(wide), "has_weights": int(has_weights)}
 
     def __call__(self, points: Array, weights: Any = None, out: Array | None = None) -> Array:
-        wide = not framework_of(points).has_type(points, "float32")
-        library, given, device = main_input("points", points, "float64" if wide else "float32", 2)
-        (n, axes), stream, at = given.shape, library.stream(device), 0
-        if axes != 3:
-            raise InputError(f"the shape of 'points' is {(n, axes)}, not (n, 3)")
-        if weights is not None:
-            at = library.address(
-                weights := other_input(library, "weights", weights, "float64", (n,), given)
-            )
-        plan = self._plan(library, device, stream, n, wide, weights is not None)
-        sums: Array = output(library, out, "complex64", self._shape, given)
-        (plan.fourier_double if wide else plan.fourier)(
-            library.address(given), at, library.address(sums), stream
-        )
+        sums: Array = self._run((points, weights), out)[0]
         return sums
+
+    def _dtypes(self, main: Any) -> dict[str, str]:
+        is_narrow = framework_of(main).has_type(main, "float32")
+        return {"points": "float32" if is_narrow else "float64", "weights": "float64"}
+
+    def _sizes(self, *inputs: Any) -> dict[str, Any]:
+        points, weights = inputs
+        n = require_shape("points", points, "n", 3)[0]
+        require_shape("weights", weights, n)
+        return {"n": n, "double_points": points.itemsize == 8, "has_weights": weights is not None}
+
+    def _outputs(self, plan: Plan, description: Any) -> _Outputs:
+        run = plan.fourier_double if description.double_points else plan.fourier
+        return run, "complex64", [tuple(description.grid[::-1])]
 
 
 class Heating(NamedTuple):
     temperature: Any
     hottest: Any
-    """One element: the highest temperature at the start or after any step."""
+    """An array of one element: the highest temperature at the start or after any step."""
     dt: float
     """The seconds that each step took."""
 
@@ -119,25 +132,24 @@ class Bioheat(Planner):
         blood: float | None = None,
         host_on: HostOn = "auto",
     ) -> None:
-        exact = fixed_input("labels", labels, "float64", 3)  # As NIfTI readers give them.
-        with np.errstate(invalid="ignore"):
-            self._labels = exact.astype(np.int32)
-        table = fixed_input("tissues", tissues, "float64", 2)
+        # In double, as NIfTI readers give them.
+        exact = fixed_input("labels", labels, "float64", "z", "y", "x")
+        table = by_columns("tissues", tissues, _TISSUE_COLUMNS, optional=1)
+        table = fixed_input("tissues", table, "float64", "media", "columns")
         if table.shape[1] not in (5, 6):
             raise InputError(f"'tissues' must have 5 or 6 columns, not {table.shape[1]}")
-        self._tissues = np.zeros(len(table), _TISSUE)
-        for field, column in zip(_TISSUE.names or (), table.T, strict=False):
-            with np.errstate(invalid="ignore"):
-                self._tissues[field] = column
-            if _TISSUE[field].kind == "i" and (self._tissues[field] != column).any():
-                raise InputError("a tissue's label and 'fixed' must be whole numbers of 32 bits")
-        if (self._labels != exact).any():
-            raise InputError("'labels' must be whole numbers of 32 bits")
+        structs = np.zeros(len(table), _TISSUE)
+        for i, column in enumerate(table.T):
+            is_whole = _TISSUE[i].kind == "i"
+            structs[f"f{i}"] = (
+                _whole(f"a tissue's {_TISSUE_COLUMNS[i]}", column) if is_whole else column
+            )
+        self._shape = exact.shape
         super().__init__(
             _kernels.Bioheat,
             host_on,
-            self._labels,
-            self._tissues,
+            _whole("each of 'labels'", exact),
+            structs,
             grid=exact.shape[::-1],
             media=len(table),
             spacing=spacing,
@@ -149,48 +161,51 @@ class Bioheat(Planner):
     def __call__(
         self, source: Any, start: Any = None, sink: Any = None, out: Any = None
     ) -> Heating:
-        library, given, device = main_input("source", source, "float32", 3)
-        shape, stream = self._labels.shape, library.stream(device)
-        volumes = [
-            None if volume is None else other_input(library, name, volume, "float32", shape, given)
-            for name, volume in (("start", start), ("source", given), ("sink", sink))
-        ]
-        plan = self._plan(library, device, stream)
-        volumes += (
-            output(library, out, "float32", shape, given),
-            library.empty((1,), "float32", given),
+        temperature, hottest, plan = self._run((source, start, sink), out)
+        return Heating(temperature, hottest, plan.dt)
+
+    def _dtypes(self, main: Any) -> dict[str, str]:
+        return {"source": "float32", "start": "float32", "sink": "float32"}
+
+    def _sizes(self, *inputs: Any) -> dict[str, Any]:
+        for name, volume in zip(self._dtypes(None), inputs, strict=True):
+            require_shape(name, volume, *self._shape)
+        return {}
+
+    def _outputs(self, plan: Plan, description: Any) -> _Outputs:
+        return (
+            lambda source, start, *rest: plan.bioheat(start, source, *rest),
+            "float32",
+            [self._shape, (1,)],
         )
-        plan.bioheat(
-            *[0 if volume is None else library.address(volume) for volume in volumes], stream
-        )
-        return Heating(volumes[3], volumes[4], plan.dt)
+
+
+def _whole(what: str, values: Any) -> Any:
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int32)
+    if (whole != values).any():
+        raise InputError(f"{what} must be a whole number of 32 bits")
+    return whole
 
 
 class OverlapAdd(Planner):
     def __init__(self, y: Any, *, hop: int, z_step: int = 1, host_on: HostOn = "auto") -> None:
-        self._y = fixed_input("y", y, "complex64", 4)
-        super().__init__(
-            _kernels.OverlapAdd,
-            host_on,
-            self._y,
-            **dict(zip("ACEB", self._y.shape, strict=True)),
-            hop=hop,
-            z_step=z_step,
-        )
-
-    def _sizes(self, *key: Any) -> dict[str, Any]:
-        (sets, rows, signals), (A, _, _, B) = key[0], self._y.shape
-        if (sets, signals) != (A, B):
-            raise InputError(f"the shape of 'z' is {tuple(key[0])}, but 'y' needs ({A}, R, {B})")
-        return {"R": rows}
+        filters = fixed_input("y", y, "complex64", *"ACEB")
+        sizes = dict(zip("ACEB", filters.shape, strict=True))
+        super().__init__(_kernels.OverlapAdd, host_on, filters, **sizes, hop=hop, z_step=z_step)
 
     def __call__(self, z: Array, out: Array | None = None) -> Array:
-        library, given, device = main_input("z", z, "complex64", 3)
-        stream = library.stream(device)
-        plan = self._plan(library, device, stream, given.shape)
-        x: Array = output(library, out, "complex64", (self._y.shape[1], plan.length), given)
-        plan.overlap_add(library.address(given), library.address(x), stream)
+        x: Array = self._run((z,), out)[0]
         return x
+
+    def _dtypes(self, main: Any) -> dict[str, str]:
+        return {"z": "complex64"}
+
+    def _sizes(self, *inputs: Any) -> dict[str, Any]:
+        return {"R": require_shape("z", inputs[0], self._fields["A"], "R", self._fields["B"])[1]}
+
+    def _outputs(self, plan: Plan, description: Any) -> _Outputs:
+        return plan.overlap_add, "complex64", [(description.C, plan.length)]
 
 
 class Teukolsky(Planner):
@@ -209,39 +224,35 @@ class Teukolsky(Planner):
         nr: int | None = None,
         host_on: HostOn = "auto",
     ) -> None:
-        self._r = fixed_input("r", r, "float64", 1)
-        self._nr = len(self._r) if nr is None else nr
+        radii = fixed_input("r", r, "float64", "grid")
+        constants = {"a": a, "E": E, "lz": lz, "mm": mm, "wr": wr, "wt": wt, "M": M, "nmu": nmu}
         super().__init__(
             _kernels.Teukolsky,
             host_on,
-            self._r,
-            grid=len(self._r),
-            nr=self._nr,
-            a=a,
-            E=E,
-            lz=lz,
-            mm=mm,
-            wr=wr,
-            wt=wt,
-            M=M,
-            nmu=nmu,
+            radii,
+            grid=len(radii),
+            nr=len(radii) if nr is None else nr,
+            **constants,
         )
-
-    def _sizes(self, *key: Any) -> dict[str, Any]:
-        return {"steps": key[0], "nth": key[1]}
 
     def __call__(self, orbit: Array, th: Any, first: int = 0, out: Array | None = None) -> Array:
-        library, given, device = main_input("orbit", orbit, "float64", 2)
-        (steps, columns), stream = given.shape, library.stream(device)
-        if columns != 11:
-            raise InputError(f"the shape of 'orbit' is {(steps, columns)}, not (steps, 11)")
-        th = other_input(library, "th", th, "float64", (len(th),), given)
-        plan = self._plan(library, device, stream, steps, len(th))
-        source: Array = output(library, out, "complex128", (steps, len(th), self._nr), given)
-        plan.teukolsky(
-            library.address(given), library.address(th), first, library.address(source), stream
-        )
+        source: Array = self._run((orbit, th), out, first)[0]
         return source
+
+    def _converted(self, library: Framework, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+        return super()._converted(
+            library, (by_columns("orbit", inputs[0], _ORBIT_COLUMNS), inputs[1])
+        )
+
+    def _dtypes(self, main: Any) -> dict[str, str]:
+        return {"orbit": "float64", "th": "float64"}
+
+    def _sizes(self, *inputs: Any) -> dict[str, Any]:
+        steps = require_shape("orbit", inputs[0], "steps", len(_ORBIT_COLUMNS))[0]
+        return {"steps": steps, "nth": math.prod(require_shape("th", inputs[1], "nth"))}
+
+    def _outputs(self, plan: Plan, description: Any) -> _Outputs:
+        return plan.teukolsky, "complex128", [(description.steps, description.nth, description.nr)]
 
 
 # The other three have arrays in their plans, which may have changed by the next call.

@@ -5,9 +5,12 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstring>
+
 #include "array.hpp"
 #include "callback.hpp"
 #include "core/default_inputs.hpp"
+#include "core/shapes.hpp"
 #include "core/text.hpp"
 #include "declarations.hpp"
 
@@ -35,6 +38,18 @@ Arrays copies_of(const nb::object& result) {
   for (const auto& [name, pair] : nb::cast<nb::dict>(result))
     arrays[nb::cast<std::string>(name)] = nb::cast<const SharedArray&>(pair[0]).array.clone();
   return arrays;
+}
+
+/// The harness asks only for the number of elements, and would take a transpose for the answer.
+void require_shape(const Output& output, const Arrays& answers, const Instance& instance) {
+  if (!answers.contains(output.name) || !output.length.empty()) return;
+  const Shape &given = answers.at(output.name).shape(),
+              declared = resolve(output.shape, instance.parameters);
+  Shape given_axes = given, declared_axes = declared;
+  for (Shape* axes : {&given_axes, &declared_axes}) std::erase(*axes, 1);
+  if (given_axes == declared_axes) return;
+  throw InputError("the reference gives '" + output.name + "' the shape " + to_string(given) +
+                   ", not " + to_string(declared));
 }
 
 Type type_of_array(nb::handle declared, const std::string& element) {
@@ -75,8 +90,18 @@ void add_functions(const nb::object& declared, Problem& problem) {
     };
   }
   if (functions.contains("reference")) {
-    problem.reference = [function = kept(functions["reference"])](const Instance& instance) {
-      return copies_of(call(function, to_python(instance.parameters), widened(instance.inputs)));
+    const auto outputs = functions.contains("compare") ? std::vector<Output>() : problem.outputs;
+    problem.reference = [outputs,
+                         function = kept(functions["reference"])](const Instance& instance) {
+      try {
+        Arrays answers =
+            copies_of(call(function, to_python(instance.parameters), widened(instance.inputs)));
+        for (const Output& output : outputs) require_shape(output, answers, instance);
+        return answers;
+      } catch (const VariantError& error) {
+        throw std::runtime_error("its reference" +
+                                 std::string(error.what()).substr(std::strlen("it")));
+      }
     };
   }
   if (functions.contains("compare")) {

@@ -31,11 +31,20 @@ nb::dict arrays_of(const std::vector<Declared>& declared,
   return arrays;
 }
 
+struct Collecting {
+  Collecting() { PyGC_Enable(); }
+  ~Collecting() { PyGC_Disable(); }
+  Collecting(const Collecting&) = delete;
+  Collecting& operator=(const Collecting&) = delete;
+};
+
 /// `launcher` is a ladder._launcher.Launcher.
 Prepared prepared_from(const nb::object& launcher) {
-  // What a launch returns is let go only after the timing.
+  // Finalizers are the variant's own code, so they run only on its clock: a launch lets go of what
+  // the last one returned, and the garbage collector is on for no longer than a launch.
   const auto result = std::make_shared<nb::object>();
   const auto launch = [result, function = nb::object(launcher.attr("launch"))](Stream) {
+    const Collecting collecting;
     *result = call(function);
   };
   return {.bind = [launch](const Call&) { return launch; },
@@ -44,9 +53,8 @@ Prepared prepared_from(const nb::object& launcher) {
           .before_launch = [launcher] { call(launcher.attr("before")); },
           .after_launch =
               [launcher, result](const Prepared::Deliver& deliver) {
-                const nb::object returned = std::exchange(*result, {});
                 for (const auto& [name, address] :
-                     nb::cast<nb::dict>(call(launcher.attr("after"), returned)))
+                     nb::cast<nb::dict>(call(launcher.attr("after"), *result)))
                   deliver(nb::cast<std::string>(name), PyLong_AsVoidPtr(address.ptr()));
               }};
 }
@@ -105,6 +113,7 @@ Variant variant_from(const Module& module, const Problem& problem, const nb::obj
   const auto prepare = [&module, inputs = problem.inputs, outputs = problem.outputs,
                         declared = kept(declared)](const Call& arrays, const Setup& setup) {
     const bool on_card = attribute<bool>(declared, "on_card");
+    const Collecting collecting;
     nb::dict kernels;
     for (const auto& [name, source] : attribute<nb::dict>(declared, "kernels"))
       kernels[name] = Kernel(module, setup.kernels.at(source.ptr()), setup.stream);

@@ -92,10 +92,15 @@ def lazy(x):
 
 
 @plant("numpy", "did not return within")
-def endless(_calls=[]):  # noqa: B006
+def endless(y, _calls=[]):  # noqa: B006
     while _calls:
         pass
     _calls.append(1)
+
+
+@plant("numpy", "neither takes nor returns 'y'")
+def forgets(x):
+    x * 2
 
 
 @plant("numpy", "SystemExit")

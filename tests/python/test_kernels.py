@@ -107,18 +107,20 @@ PLANES, TISSUE = np.ones((2, 3, 3)), [[1, 1000, 3600, 0.5, 10]]
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: kernels.peak(PLANES[0]), "must have 3 axes"),
+        (lambda: kernels.peak(PLANES[0]), r"not \[n, h, w\]"),
         (lambda: kernels.peak(PLANES * 1j), "cannot be taken as float32"),
+        (lambda: kernels.peak(PLANES * 1e300), "overflow"),
+        (lambda: kernels.peak(None), "must be an array"),
         (lambda: kernels.peak(PLANES, [0, 9]), r"index\[1\] is 9"),
         (lambda: kernels.peak(PLANES, [0.5, 1]), "cannot be taken as int64"),
         (lambda: kernels.peak(PLANES, [0]), "shape of 'index'"),
         (lambda: kernels.peak(PLANES, fit="cubic"), "cubic"),
         (lambda: kernels.peak(PLANES, out=np.empty((2, 4))), "'out' must be"),
-        (lambda: kernels.fourier(np.ones((4, 2)), grid=4, kmin=0, kstep=1), r"not \(n, 3\)"),
-        (lambda: kernels.fourier(np.ones((4, 3)), grid=(4, 4), kmin=0, kstep=1), "'grid' cannot"),
-        (lambda: kernels.fourier(np.ones((4, 3)), grid=2.5, kmin=0, kstep=1), "'grid' cannot"),
+        (lambda: kernels.fourier(np.ones((4, 2)), grid=4, kmin=0, kstep=1), r"not \[n, 3\]"),
+        (lambda: kernels.fourier(np.ones((4, 3)), grid=(4, 4), kmin=0, kstep=1), "or three"),
+        (lambda: kernels.fourier(np.ones((4, 3)), grid=2.5, kmin=0, kstep=1), "or three"),
         (lambda: kernels.overlap_add(np.ones((1, 1, 2, 3)), PLANES, hop=1), "shape of 'z'"),
-        (lambda: kernels.bioheat(PLANES / 2, TISSUE, PLANES, spacing=1, steps=1), "whole numbers"),
+        (lambda: kernels.bioheat(PLANES / 2, TISSUE, PLANES, spacing=1, steps=1), "a whole number"),
         (lambda: kernels.bioheat(PLANES * 2, TISSUE, PLANES, spacing=1, steps=1), "label 2"),
         (lambda: kernels.bioheat(PLANES, TISSUE, PLANES.T, spacing=1, steps=1), "of 'source'"),
     ],
@@ -126,3 +128,13 @@ PLANES, TISSUE = np.ones((2, 3, 3)), [[1, 1000, 3600, 0.5, 10]]
 def test_bad_input_raises(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_table_with_names_is_read_by_them():
+    columns = ["Specific_Heat", "label", "perfusion", "conductivity", "density"]
+    named = np.rec.fromrecords([(3600, 1, 10, 0.5, 1000)], names=columns)
+    heated = [
+        kernels.bioheat(PLANES, table, PLANES * 1e5, spacing=1, steps=1e2)
+        for table in (TISSUE, named)
+    ]
+    assert heated[0].hottest == heated[1].hottest > 38

@@ -124,6 +124,28 @@ def test_a_generator_a_check_and_work_of_its_own(study):
     assert (rows["last"]["work"], rows["last"]["work_unit"]) == (900, "look")
 
 
+def test_work_cannot_be_kept_or_left_to_a_finalizer(study):
+    rows = study(
+        """
+        import weakref
+        problem = ladder.Problem("sort", inputs={"x": [600_000]}, outputs={"y": [600_000]})
+        problem.reference(lambda x: np.sort(x))
+        problem.variant("numpy", name="honest")(lambda x: np.sort(x))
+        @problem.variant("numpy")
+        def late(x, y):
+            empty = np.empty_like(x)
+            weakref.finalize(empty, lambda: np.copyto(y, np.sort(x)))
+            return empty
+        @problem.variant("numpy", prepare=True)
+        def keeps_the_first(x):
+            first, answer = x.copy(), np.sort(x)
+            return lambda: answer.copy() if (x == first).all() else np.sort(x, kind="stable")
+        """
+    ).rows()
+    assert [row["status"] for row in rows.values()] == ["ok", "wrong", "wrong"]
+    assert "fast only on the timed inputs" in rows["keeps_the_first"]["reason"]
+
+
 def test_tune_passes_over_settings_that_are_wrong_or_raise(study, tmp_path):
     tunable = study(
         """
@@ -149,7 +171,9 @@ def test_a_study_that_has_started_threads_still_runs(study):
 
 
 def test_workers_do_not_start_the_study_again(study, tmp_path):
-    study("open('starts', 'a').write('.')" + HONEST)("run")
+    study("open('starts', 'a').write('.')" + HONEST.replace(")", ", knobs={'k': [1, 2]})", 1))(
+        "tune", "--set", "n=3e6"
+    )
     assert (tmp_path / "starts").read_text() == "."
 
 
@@ -162,9 +186,12 @@ def test_a_variant_keeps_its_torch_settings_to_itself(study):
         @problem.variant("torch", cpu=True, prepare=True)
         def sets():
             torch.backends.cuda.matmul.allow_tf32 = True
+            np.setbufsize(16)
+            torch.set_autocast_enabled("cpu", True)
             return lambda x: x * (1 + torch.backends.cuda.matmul.allow_tf32)
         @problem.variant("torch", cpu=True)
         def neighbour(x):
+            assert np.getbufsize() > 16 and not torch.is_autocast_enabled("cpu")
             return x * (2 + torch.backends.cuda.matmul.allow_tf32)
         """
     )("run")
@@ -180,7 +207,7 @@ def test_a_variant_keeps_its_torch_settings_to_itself(study):
         ("problem = ladder.join('paek')", "paek"),
         ("problem = ladder.join('axpy', program='build/axpy')", "add ladder_add_module(axpy)"),
         ("problem = ladder.join('axpy', program='absent')", "there is no program"),
-        ("problem.reference(lambda x: x[1:])" + HONEST, "of shape [4099]"),
+        ("problem.reference(lambda x: x[1:])" + HONEST, "[4098], not [4099]"),
         ("problem.reference(lambda x: 0 * x)" + HONEST, "is refused"),
     ],
 )

@@ -33,15 +33,18 @@ class Framework:
         if self.device(result) != self.device(like):
             raise TypeError(f"an array on the {'host' if self.device(result) < 0 else 'card'}")
         if not self.is_plain(result):
-            raise TypeError("a strided or lazy view, not a contiguous array")
+            raise TypeError("a view or another order, not a contiguous array in C order")
         return self.address(result)
 
     def settings(self) -> dict[str, Any]:
         """The global state that one variant could leave behind for another."""
         return {}
 
-    def enter(self, settings: dict[str, Any], stream: int) -> None:
-        """Puts the settings in force, and the stream unless that is 0."""
+    def restore(self, settings: dict[str, Any]) -> None:
+        """Puts them in force."""
+
+    def use_stream(self, stream: int) -> None:
+        """Makes it the current one."""
 
     def enqueuing(self, launch: Launch) -> Launch:
         """`launch`, such that a device sync after it waits for all its work."""
@@ -67,8 +70,15 @@ class Framework:
         """-1 for the host."""
         return -1
 
-    def stream(self, device: int) -> int:
-        return 0
+    def is_writable(self, array: Any) -> bool:
+        return True
+
+    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
+        """Their layouts as one key, their addresses, and the current stream where the first is.
+
+        Every call of ladder.kernels comes here. Raises AttributeError for another library's array.
+        """
+        raise NotImplementedError
 
     def on_device(self, device: int) -> AbstractContextManager[Any]:
         return nullcontext()
@@ -86,5 +96,5 @@ class Framework:
         """A plain array beside `like`. Raises TypeError rather than change its kind of number."""
         raise NotImplementedError
 
-    def empty(self, shape: Sequence[int], dtype: str, like: Any) -> Any:
+    def allocator(self, shape: Sequence[int], dtype: str, like: Any) -> Callable[[], Any]:
         raise NotImplementedError

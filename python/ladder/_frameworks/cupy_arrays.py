@@ -1,5 +1,5 @@
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -24,7 +24,7 @@ class CuPy(Framework):
     def view(self, array: Array) -> Any:
         return cupy.from_dlpack(array)
 
-    def enter(self, settings: dict[str, Any], stream: int) -> None:
+    def use_stream(self, stream: int) -> None:
         cupy.cuda.set_allocator(cupy.get_default_memory_pool().malloc)
         _external_stream(stream).use()
 
@@ -45,7 +45,7 @@ class CuPy(Framework):
         return replay
 
     def poison_free_memory(self) -> None:
-        # Its pool does not tell where that is, so this lasts until the next enter().
+        # Its pool does not tell where that is, so this lasts until the next use_stream().
         cupy.cuda.set_allocator(_poisoned)
 
     def address(self, array: Any) -> int:
@@ -56,9 +56,17 @@ class CuPy(Framework):
         device: int = array.data.device_id
         return device
 
-    def stream(self, device: int) -> int:
-        stream: int = cupy.cuda.get_current_stream(device).ptr
-        return stream
+    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
+        layouts: list[Any] = []
+        addresses = []
+        for a in arrays:
+            if a is None:
+                layouts.append(None)
+                addresses.append(0)
+            else:
+                layouts += a.data.device_id, a.dtype, a.shape, a.flags.c_contiguous
+                addresses.append(a.data.ptr)
+        return tuple(layouts), addresses, cupy.cuda.get_current_stream(layouts[0]).ptr
 
     def on_device(self, device: int) -> AbstractContextManager[Any]:
         context: AbstractContextManager[Any] = cupy.cuda.Device(device)
@@ -80,11 +88,14 @@ class CuPy(Framework):
                 raise TypeError(f"{array.dtype} does not convert to {dtype}")
             return array.astype(dtype, order="C")
 
-    def empty(self, shape: Sequence[int], dtype: str, like: Any) -> Any:
-        if like.data.device_id == cupy.cuda.runtime.getDevice():
-            return cupy.ndarray(shape, _dtype(dtype))
-        with like.device:
-            return cupy.ndarray(shape, dtype)
+    def allocator(self, shape: Sequence[int], dtype: str, like: Any) -> Callable[[], Any]:
+        allocate, device = functools.partial(cupy.ndarray, shape, _dtype(dtype)), like.device
+
+        def on_its_device() -> Any:
+            with device:
+                return allocate()
+
+        return allocate if cupy.cuda.runtime.getDeviceCount() == 1 else on_its_device
 
 
 FRAMEWORK = CuPy()

@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -47,10 +48,27 @@ class NumPy(Framework):
     def converted(self, array: Any, dtype: str, like: Any) -> Any:
         if np.ma.is_masked(array):
             raise TypeError("it has masked values")
-        return np.asarray(array).astype(dtype, order="C", casting="same_kind")
+        with np.errstate(over="raise"):
+            return np.asarray(array).astype(dtype, order="C", casting="same_kind")
 
-    def empty(self, shape: Sequence[int], dtype: str, like: Any) -> Any:
-        return np.empty(shape, dtype)
+    def allocator(self, shape: Sequence[int], dtype: str, like: Any) -> Callable[[], Any]:
+        return functools.partial(np.empty, shape, dtype)
+
+    def is_writable(self, array: Any) -> bool:
+        return bool(array.flags.writeable)
+
+    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
+        layouts = [
+            None if a is None else (type(a), a.dtype, a.shape, self.is_plain(a)) for a in arrays
+        ]
+        return tuple(layouts), [0 if a is None else a.ctypes.data for a in arrays], 0
+
+    def settings(self) -> dict[str, Any]:
+        return {"errors": np.geterr(), "buffer": np.getbufsize()}
+
+    def restore(self, settings: dict[str, Any]) -> None:
+        np.seterr(**settings["errors"])
+        np.setbufsize(settings["buffer"])
 
 
 FRAMEWORK = NumPy()

@@ -17,7 +17,7 @@ def _attribute(owner: Any, name: str) -> Setting:
     return lambda: getattr(owner, name), lambda value: setattr(owner, name, value)
 
 
-_matmul, _cudnn = torch.backends.cuda.matmul, torch.backends.cudnn
+_cuda, _matmul, _cudnn = torch.backends.cuda, torch.backends.cuda.matmul, torch.backends.cudnn
 # The older switches for TF32 come first, since they also set the newer.
 _SETTINGS: dict[str, Setting] = {
     "gradients": (torch.is_grad_enabled, torch.set_grad_enabled),
@@ -26,6 +26,25 @@ _SETTINGS: dict[str, Setting] = {
         torch.are_deterministic_algorithms_enabled,
         torch.use_deterministic_algorithms,
     ),
+    "device": (torch.get_default_device, torch.set_default_device),
+    "anomalies": (torch.is_anomaly_enabled, torch.set_anomaly_enabled),
+    **{
+        f"autocast_{device}_{get.__name__}": (
+            functools.partial(get, device),
+            functools.partial(put, device),
+        )
+        for device in ("cpu", "cuda")
+        for get, put in (
+            (torch.is_autocast_enabled, torch.set_autocast_enabled),
+            (torch.get_autocast_dtype, torch.set_autocast_dtype),
+        )
+    },
+    **{
+        kind: (getattr(_cuda, f"{kind}_sdp_enabled"), getattr(_cuda, f"enable_{kind}_sdp"))
+        for kind in ("flash", "mem_efficient", "math", "cudnn")
+    },
+    "mkldnn": _attribute(torch.backends.mkldnn, "enabled"),
+    "cudnn_enabled": _attribute(_cudnn, "enabled"),
     "matmul": (torch.get_float32_matmul_precision, torch.set_float32_matmul_precision),
     "cudnn_tf32": _attribute(_cudnn, "allow_tf32"),
     "cudnn_benchmark": _attribute(_cudnn, "benchmark"),
@@ -54,12 +73,12 @@ class PyTorch(Framework):
     def settings(self) -> dict[str, Any]:
         return {name: _read(setting) for name, setting in _SETTINGS.items()}
 
-    def enter(self, settings: dict[str, Any], stream: int) -> None:
+    def restore(self, settings: dict[str, Any]) -> None:
         for name, value in settings.items():
             if value is not None and _read(_SETTINGS[name]) != value:
                 _SETTINGS[name][1](value)
-        if not stream:
-            return
+
+    def use_stream(self, stream: int) -> None:
         if not torch.cuda.is_available():
             raise Unsupported("this PyTorch cannot use the GPU")
         torch.cuda.set_stream(_external_stream(stream))
@@ -95,15 +114,33 @@ class PyTorch(Framework):
         device: int = array.get_device()
         return device
 
-    def stream(self, device: int) -> int:
+    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
+        layouts: list[Any] = []
+        addresses = []
+        for a in arrays:
+            if a is None:
+                layouts.append(None)
+                addresses.append(0)
+            else:
+                layouts += (
+                    a.get_device(),
+                    a.dtype,
+                    a.shape,
+                    a.is_contiguous(),
+                    a.is_conj(),
+                    a.is_neg(),
+                )
+                addresses.append(a.data_ptr())
         # As Triton does: the public function takes 3 µs.
-        return 0 if device < 0 else torch._C._cuda_getCurrentRawStream(device)
+        stream = 0 if layouts[0] < 0 else torch._C._cuda_getCurrentRawStream(layouts[0])
+        return tuple(layouts), addresses, stream
 
     def on_device(self, device: int) -> AbstractContextManager[Any]:
         return nullcontext() if device < 0 else torch.cuda.device(device)
 
     def wait(self, device: int) -> None:
-        torch.cuda.synchronize(device)
+        if device >= 0:
+            torch.cuda.synchronize(device)
 
     def as_numpy(self, array: Any) -> Any:
         # NumPy has no narrow floats of its own.
@@ -122,8 +159,9 @@ class PyTorch(Framework):
             array.detach().to(like.device, _DTYPES[dtype]).resolve_conj().resolve_neg().contiguous()
         )
 
-    def empty(self, shape: Sequence[int], dtype: str, like: Any) -> Any:
-        return like.new_empty(shape, dtype=_DTYPES[dtype])
+    def allocator(self, shape: Sequence[int], dtype: str, like: Any) -> Callable[[], Any]:
+        # PyTorch parses no other form as fast.
+        return functools.partial(like.new_empty(0, dtype=_DTYPES[dtype]).new_empty, *shape)
 
 
 FRAMEWORK = PyTorch()
