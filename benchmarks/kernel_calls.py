@@ -68,7 +68,7 @@ def microseconds_over_library() -> dict[str, tuple[float, float, float]]:
             [torch.from_numpy(a).cuda() for a in arrays],
             [cupy.asarray(a) for a in arrays],
         )
-        calls = [
+        calls: list[Call] = [
             bare(planner, tensors),
             *(functools.partial(planner, *on) for on in (tensors, others)),
         ]

@@ -65,7 +65,8 @@ class Benchmark(Targets):
             seconds / len(timed),
             sum(row["prepare_us"] for row in timed) / 1e6 / len(timed),
         )
-        figure = f"{each - preparing:.2f} s; {preparing:.2f} s more to prepare, and {importing:.1f} s once to import"
+        figure = f"{each - preparing:.2f} s; {preparing:.2f} s more to prepare"
+        figure += f", and {importing:.1f} s once to import"
         self.judge(
             f"mean cost of {len(timed)} Python rows", figure, "under 0.5", each - preparing < 0.5
         )

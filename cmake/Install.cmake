@@ -34,7 +34,7 @@ block()
 
   set(staged ${PROJECT_BINARY_DIR}/CMakeFiles/install)
   _ladder_write_package(${staged} "\${CMAKE_CURRENT_LIST_DIR}" "${headers}" "${sources}" "${libraries}")
-  set(modules BuildInfo Components Cuda Harness Prebuilt Studies Toolchain)
+  set(modules BuildInfo Components Cuda EmbedSources Harness Prebuilt Studies Toolchain)
   list(TRANSFORM modules REPLACE ".+" "cmake/\\0.cmake")
   install(FILES ${staged}/LadderConfig.cmake ${staged}/LadderConfigVersion.cmake ${modules}
           DESTINATION ${LADDER_INSTALL_PACKAGEDIR})

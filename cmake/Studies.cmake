@@ -73,6 +73,48 @@ static const ladder::AddKernelBuild build(R\"=(${CMAKE_BINARY_DIR}\n${CMAKE_CURR
   target_sources(${name} PRIVATE ${record})
 endfunction()
 
+# Sets `compiler`, `flags` and `nvcc_flags`.
+function(_ladder_describe_build)
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  set(flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
+  set(nvcc_flags "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}")
+  if(LADDER_CPU_ARCH)
+    string(APPEND flags " -march=${LADDER_CPU_ARCH}")
+  endif()
+  get_property(cuda GLOBAL PROPERTY LADDER_CUDA)
+  if(cuda)
+    list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
+    string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
+    string(APPEND flags ", nvcc ${nvcc_flags} -lineinfo for architecture ${architectures}")
+  endif()
+  foreach(name compiler flags nvcc_flags)
+    set(${name} "${${name}}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# Puts the text of the target's sources into it, so that results can hold the very code that they
+# timed. The files are named from `root`.
+function(_ladder_embed_sources target root)
+  _ladder_describe_build()
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/${target}_sources)
+  file(GENERATE OUTPUT ${stem}.cmake CONTENT
+"set(ROOT [=[${root}]=])
+set(FOLDER [=[${CMAKE_CURRENT_SOURCE_DIR}]=])
+set(BUILD [=[${compiler} ${flags} $<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>]=])
+set(SOURCES [=[$<TARGET_PROPERTY:${target},SOURCES>]=])
+set(INCLUDES [=[$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>]=])
+" CONDITION $<COMPILE_LANGUAGE:CXX>)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedSources.cmake)
+  add_custom_command(
+    OUTPUT ${stem}.cpp
+    COMMAND ${CMAKE_COMMAND} -DSETTINGS=${stem}.cmake -DOUTPUT=${stem}.cpp -DDEPFILE=${stem}.d -P ${script}
+    DEPENDS ${stem}.cmake ${script}
+    DEPFILE ${stem}.d
+    VERBATIM)
+  target_sources(${target} PRIVATE ${stem}.cpp)
+endfunction()
+
 function(_ladder_add_study name)
   set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${name}_build_info.cpp)
   add_executable(${name} ${stamp})
@@ -81,19 +123,11 @@ function(_ladder_add_study name)
 
   get_property(cuda GLOBAL PROPERTY LADDER_CUDA)
   get_property(package GLOBAL PROPERTY LADDER_PACKAGE)
-  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
-  set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-  set(flags "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}")
-  if(LADDER_CPU_ARCH)
-    string(APPEND flags " -march=${LADDER_CPU_ARCH}")
-  endif()
+  _ladder_describe_build()
   if(cuda)
-    list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
-    string(APPEND compiler ", nvcc ${CMAKE_CUDA_COMPILER_VERSION}")
-    string(APPEND flags ", nvcc ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}"
-           " -lineinfo for architecture ${architectures}")
-    _ladder_record_kernel_build(${name} "${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${config}}")
+    _ladder_record_kernel_build(${name} "${nvcc_flags}")
   endif()
+  _ladder_embed_sources(${name} ${CMAKE_CURRENT_SOURCE_DIR})
   # Runs at every build, so that results name the commit they came from.
   add_custom_target(
     ${name}_build_info
@@ -116,6 +150,7 @@ function(ladder_add_problem name)
   target_include_directories(ladder_${name} PUBLIC ${Ladder_SOURCE_DIR})
   target_link_libraries(ladder_${name} PUBLIC Ladder::core fmt::fmt)
   ladder_warnings(ladder_${name})
+  _ladder_embed_sources(ladder_${name} ${Ladder_SOURCE_DIR})
 
   # The fitted costs, as a string literal to include.
   if(EXISTS ${variants}/parts/costs.txt)

@@ -24,15 +24,16 @@ foreach(source IN LISTS base_sources command_sources)
 endforeach()
 # Ladder::kernels takes the rest of core/, and has no registry.
 set_source_files_properties(core/default_inputs.cpp core/instance.cpp core/needs.cpp core/progress.cpp core/registry.cpp
-                            core/trial_shapes.cpp core/kernel_name.cpp core/program_digest.cpp PROPERTIES UNITY_GROUP registry)
+                            core/trial_shapes.cpp core/kernel_name.cpp core/program_digest.cpp core/variant_code.cpp
+                            PROPERTIES UNITY_GROUP registry)
 # The unit tests take the rest of worker/, and have no build to describe.
 set_source_files_properties(worker/worker.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(ladder_base ladder_commands PROPERTIES UNITY_BUILD ${LADDER_UNITY} UNITY_BUILD_MODE GROUP)
 
 # A module and the Python package must agree on the types that pass between them.
 set(interface "")
-foreach(header core/self.hpp gpu/kernels.hpp module/module.hpp array call flops parameters problem type variant)
-  string(REGEX REPLACE "^[a-z]+$" "include/ladder/\\0.hpp" header ${header})
+foreach(header core/self.hpp gpu/kernels.hpp module/module.hpp array build_info call flops parameters problem type variant)
+  string(REGEX REPLACE "^[a-z_]+$" "include/ladder/\\0.hpp" header ${header})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
   file(READ ${header} text)
   string(MD5 interface "${interface}${text}")

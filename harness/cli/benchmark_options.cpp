@@ -50,7 +50,7 @@ void apply_benchmark_filter(std::string filter, std::vector<Selection>& selectio
 }
 
 Effort effort_of(const Options& options) {
-  Effort effort{.rounds = options.repetitions};
+  Effort effort{.rounds = options.repetitions, .sustained_seconds = options.sustained_seconds};
   std::string least = options.min_time;
   if (least.empty()) return effort;
   const char unit = least.back();

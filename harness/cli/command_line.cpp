@@ -166,6 +166,13 @@ class CommandLine {
     add_budget(command);
     command->add_option("--out,--benchmark_out", options_.out, "The results file")
         ->type_name("FILE");
+    command
+        ->add_flag("--sustained{1.3}", options_.sustained_seconds,
+                   "Also time and energy back to back, over 1.3 s or as in --sustained=10")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+        ->transform(valid({.name = "sustained", .value = 0.0, .minimum = 1, .maximum = 3600}));
+    command->add_flag("!--no-sources", options_.keeps_sources,
+                      "Leave the variants' source text out of the file");
     add_benchmark_options(command);
   }
 
@@ -308,14 +315,15 @@ class CommandLine {
   }
 
   void add_profile() {
-    CLI::App* command = add("profile", "Run Nsight on variants' NVTX ranges", profile_command);
+    CLI::App* command = add("profile", "Show why variants are fast or slow", profile_command);
     add_one_problem(command);
     add_selectors(command);
-    command->get_option("--variant")->required();
+    repeated(command, "--sweep", options_.sweeps, "KEY=A:B:C", "Profile each of a list of values");
+    repeated(command, "--metric", options_.metrics, "NAME", "A further metric of Nsight Compute");
     add_tuned(command);
     command->add_option("--tool", options_.tool)
         ->capture_default_str()
-        ->check(CLI::IsMember({"ncu", "nsys"}));
+        ->check(CLI::IsMember({"ncu", "nsys", "sass"}));
     add_cache(command);
     command->add_option("--kernels", options_.most_kernels, "The most kernels of a launch for ncu")
         ->capture_default_str()

@@ -50,7 +50,10 @@ struct Options {
   double budget_seconds = 2;
   std::uint64_t seed = 1;
   std::string tool = "ncu";
-  std::int64_t most_kernels = 12;
+  std::int64_t most_kernels = 24;
+  std::vector<std::string> metrics;
+  double sustained_seconds = 0;
+  bool keeps_sources = true;
   std::optional<int> shapes;
   /// Google Benchmark's options.
   std::string filter;

@@ -37,7 +37,9 @@ int report_command(const Options& options) {
       return elsewhere(row) || !points.matches(suffix.empty() ? "none" : suffix.substr(1));
     });
     std::erase_if(source.results.counters, [&](const Counters& counters) {
-      return elsewhere(counters) || !points.matches("none") || !variants.matches(counters.variant);
+      const std::string suffix = sweep_suffix(counters.sweep);
+      return elsewhere(counters) || !points.matches(suffix.empty() ? "none" : suffix.substr(1)) ||
+             !variants.matches(counters.variant);
     });
     std::erase_if(source.results.searches, [&](const SearchRecord& search) {
       const std::string suffix = sweep_suffix(search.sweep);

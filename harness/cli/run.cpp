@@ -7,6 +7,8 @@
 #include "cli/case_runner.hpp"
 #include "cli/run_file.hpp"
 #include "cli/sharding.hpp"
+#include "core/registry.hpp"
+#include "core/variant_code.hpp"
 #include "report/formats.hpp"
 #include "report/layouts.hpp"
 #include "report/methods.hpp"
@@ -46,6 +48,21 @@ void print_plan(const Plan& plan, bool by_row) {
         std::cout << row_name(point, entry) << '\n';
     }
   }
+}
+
+std::vector<SourceFile> sources_of(const Plan& plan) {
+  std::vector<SourceFile> files;
+  std::set<std::string_view> paths;
+  for (const Selection& selection : plan.selections) {
+    for (const Entry& entry : selection.entries) {
+      for (const SourceText* file :
+           code_of(find_variant(*selection.problem, entry.variant)).files) {
+        if (paths.insert(file->path).second)
+          files.push_back({std::string(file->path), std::string(file->text)});
+      }
+    }
+  }
+  return files;
 }
 
 bool ends_its_case(const Selection& selection, const Point& point) {
@@ -93,9 +110,12 @@ int run_command(const Options& options) {
       file.update(results);
       for (const Ladder& ladder : make_ladders(latest, {})) {
         std::cout << as_text({{ladder_table(ladder)}}) << std::endl;
+        if (const auto table = sustained_table(ladder))
+          std::cout << as_text({{*table}}) << std::endl;
       }
     }
   }
+  if (options.keeps_sources) results.sources = sources_of(plan);
   file.finish(results);
   const std::vector<Ladder> ladders = make_ladders(run, {});
   Document ending{.paragraphs = describe_methods(run, ladders)};

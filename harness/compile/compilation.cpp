@@ -70,14 +70,25 @@ std::string first_error(const std::string& log) {
   return error;
 }
 
+bool is_built(const Variant& variant, const KernelSource& source, const Parameters& knobs) {
+  const Parameters defaults = with_settings(variant.info.knobs, {});
+  return !source.built_name.empty() && to_settings(compiled_knobs(source, knobs)) ==
+                                           to_settings(compiled_knobs(source, defaults));
+}
+
 }  // namespace
+
+std::uint64_t digest_of_compiled(const Variant& variant, const Parameters& knobs) {
+  std::uint64_t digest = 0;
+  for (const KernelSource& source : variant.info.kernels) {
+    if (!is_built(variant, source, knobs)) digest += kernel_file(variant, source).digest;
+  }
+  return digest;
+}
 
 std::optional<Compilation> compilation_of(const Variant& variant, const KernelSource& source,
                                           const Parameters& knobs, int capability) {
-  const Parameters defaults = with_settings(variant.info.knobs, {});
-  if (!source.built_name.empty() &&
-      to_settings(compiled_knobs(source, knobs)) == to_settings(compiled_knobs(source, defaults)))
-    return {};
+  if (is_built(variant, source, knobs)) return {};
   const KernelFile& file = kernel_file(variant, source);
   Compilation compilation{file.path, name_at(source, knobs), options_of_build()};
   std::vector<std::string>& options = compilation.options;

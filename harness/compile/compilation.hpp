@@ -22,6 +22,9 @@ struct Compilation {
 std::optional<Compilation> compilation_of(const Variant& variant, const KernelSource& source,
                                           const Parameters& knobs, int capability);
 
+/// Of the files, as they are now, that the variant compiles at these knobs.
+std::uint64_t digest_of_compiled(const Variant& variant, const Parameters& knobs);
+
 /// Throws CompileError, with the compiler's first error, or Unsupported.
 Cubin compile(const Compilation& compilation);
 

@@ -56,6 +56,44 @@ std::string demangled(const std::string& name) {
   return text ? text.get() : name;
 }
 
+std::string short_name(const std::string& mangled) {
+  std::string outside_brackets;
+  int depth = 0;
+  for (const char c : demangled(mangled)) {
+    if (c == '<' || c == '(') ++depth;
+    if (depth == 0) outside_brackets += c;
+    if (c == '>' || c == ')') --depth;
+  }
+  return outside_brackets.substr(outside_brackets.find_last_of(": ") + 1);
+}
+
+const std::map<std::string, Type>& cpp_numbers() {
+  static const std::map<std::string, Type> kNumbers = {{"bool", {'b', 1}},
+                                                       {"signed char", {'i', 1}},
+                                                       {"unsigned char", {'u', 1}},
+                                                       {"short", {'i', 2}},
+                                                       {"unsigned short", {'u', 2}},
+                                                       {"int", {'i', 4}},
+                                                       {"unsigned int", {'u', 4}},
+                                                       {"long", {'i', 8}},
+                                                       {"unsigned long", {'u', 8}},
+                                                       {"long long", {'i', 8}},
+                                                       {"unsigned long long", {'u', 8}},
+                                                       {"float", {'f', 4}},
+                                                       {"double", {'f', 8}},
+                                                       {"__half", {'f', 2}},
+                                                       {"__nv_bfloat16", {'E', 2}},
+                                                       {"__nv_fp8_e4m3", {'4', 1}},
+                                                       {"__nv_fp8_e5m2", {'5', 1}}};
+  return kNumbers;
+}
+
+std::string cpp_name(Type type) {
+  const auto found = std::ranges::find_if(
+      cpp_numbers(), [&](const auto& number) { return number.second == type; });
+  return found == cpp_numbers().end() ? type.name() : found->first;
+}
+
 std::vector<std::string> parameter_types(const std::string& signature) {
   const std::string type = demangled(signature);
   std::vector<std::string> types = items_at(type, type.find("(*)") + 3);

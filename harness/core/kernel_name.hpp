@@ -1,4 +1,4 @@
-// The knobs in a KernelSource.
+// The names of kernels, and the knobs in a KernelSource.
 #pragma once
 
 #include <string>
@@ -10,6 +10,13 @@ namespace ladder {
 
 /// A name that is not mangled stays as it is.
 std::string demangled(const std::string& name);
+
+/// "b", for the symbol of "void a::b<4>(int)".
+std::string short_name(const std::string& mangled);
+
+/// By their names as the demangler spells them.
+const std::map<std::string, Type>& cpp_numbers();
+std::string cpp_name(Type type);
 
 /// Such as "float const*" and "long", from a Cubin's signature.
 std::vector<std::string> parameter_types(const std::string& signature);

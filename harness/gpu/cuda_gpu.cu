@@ -63,6 +63,8 @@ class CudaGpu : public Gpu {
   std::string driver() override { return sensors().driver_version(); }
   std::string toolkit() const override { return version_text(CUDART_VERSION); }
   SensorReading read_sensors() override { return sensors().read(); }
+  std::optional<double> read_energy() override { return sensors().joules(); }
+  bool is_shared() override { return sensors().is_shared(); }
   Ceilings measure_ceilings() override { return measure_card_ceilings(*this); }
   double measure_tensor_ceiling(FlopsField unit) override {
     return ladder::measure_tensor_ceiling(*this, unit);

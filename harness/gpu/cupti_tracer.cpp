@@ -28,18 +28,6 @@ const LazyLibrary& cupti() {
 
 bool ok(CUptiResult status) { return status == CUPTI_SUCCESS; }
 
-/// "void a::b<4>(int)" becomes "b".
-std::string short_name(const char* mangled) {
-  std::string outside_brackets;
-  int depth = 0;
-  for (const char c : demangled(mangled)) {
-    if (c == '<' || c == '(') ++depth;
-    if (depth == 0) outside_brackets += c;
-    if (c == '>' || c == ')') --depth;
-  }
-  return outside_brackets.substr(outside_brackets.find_last_of(": ") + 1);
-}
-
 const char* copy_name(std::uint8_t kind) {
   if (kind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD) return "upload";
   return kind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH ? "download" : "device copy";
@@ -66,7 +54,8 @@ struct Recorded {
                     .kind = "kernel",
                     .registers = kernel->registersPerThread,
                     .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory},
-           std::int64_t{kernel->gridX} * kernel->gridY * kernel->gridZ});
+           std::int64_t{kernel->gridX} * kernel->gridY * kernel->gridZ,
+           kernel->blockX * kernel->blockY * kernel->blockZ, known->first});
     } else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
       const auto* copy = reinterpret_cast<const CUpti_ActivityMemcpy5*>(record);
       intervals.push_back({copy->start, copy->end, {copy_name(copy->copyKind), "copy"}});

@@ -22,6 +22,9 @@ struct Interval {
   /// Its name and resources.
   Activity activity = {};
   std::int64_t blocks = 0;
+  int threads = 0;
+  /// A kernel's mangled name.
+  std::string_view symbol = {};
 };
 
 /// What the device did in one launch of a variant.
@@ -69,6 +72,10 @@ class Gpu : public Memory {
   virtual std::string toolkit() const = 0;
   virtual std::size_t free_bytes() = 0;
   virtual SensorReading read_sensors() = 0;
+  /// The joules that it has counted so far, if it does. Another thread may ask for them.
+  virtual std::optional<double> read_energy() = 0;
+  /// Whether another process computes on it, or it is a part of a card.
+  virtual bool is_shared() = 0;
   /// All but the tensor cores'.
   virtual Ceilings measure_ceilings() = 0;
   /// 0 where it cannot be measured.

@@ -35,6 +35,22 @@ std::string Sensors::driver_version() const {
   return call("nvmlSystemGetDriverVersion", text.data(), unsigned{text.size()}) ? text.data() : "";
 }
 
+std::optional<double> Sensors::joules() const {
+  unsigned long long millijoules = 0;
+  if (device_ == nullptr || !call("nvmlDeviceGetTotalEnergyConsumption", device_, &millijoules))
+    return {};
+  return static_cast<double>(millijoules) / 1e3;
+}
+
+bool Sensors::is_shared() const {
+  if (device_ == nullptr) return false;
+  // With no room for their list, it fails but still counts them.
+  unsigned processes = 0, partitioned = 0, pending = 0;
+  call("nvmlDeviceGetComputeRunningProcesses_v3", device_, &processes, static_cast<void*>(nullptr));
+  call("nvmlDeviceGetMigMode", device_, &partitioned, &pending);
+  return processes > 1 || partitioned != 0;
+}
+
 SensorReading Sensors::read() const {
   SensorReading reading;
   unsigned mhz = 0;

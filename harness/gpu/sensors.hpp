@@ -7,7 +7,8 @@
 
 namespace ladder {
 
-/// The card's clock and throttling, from the driver's NVML. Without NVML, readings are empty.
+/// The card's clock, throttling and energy, from the driver's NVML. Without NVML, readings are
+/// empty.
 class Sensors {
  public:
   explicit Sensors(const std::string& pci_bus_id);
@@ -17,6 +18,8 @@ class Sensors {
 
   std::string driver_version() const;
   SensorReading read() const;
+  std::optional<double> joules() const;
+  bool is_shared() const;
 
  private:
   template <class... Arguments>

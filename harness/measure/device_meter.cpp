@@ -71,8 +71,7 @@ class DeviceMeter : public Meter {
     choices_[&runner].learn(*middle);
     row.device_timer = "cupti";
     row.kernels = split_by_name(*middle);
-    row.launches = std::ranges::count(*middle, "kernel",
-                                      [](const Interval& part) { return part.activity.kind; });
+    row.launches = count_kernels(*middle);
     return {{"device_us", times}};
   }
 

@@ -10,9 +10,15 @@ namespace ladder {
 /// The time during which anything ran: overlaps count once, and gaps not at all.
 double busy_microseconds(std::vector<Interval> intervals);
 
+std::int64_t count_kernels(const std::vector<Interval>& intervals);
+
 bool overlaps(std::vector<Interval> intervals);
 
-/// Totals by name, in the order of first appearance.
+/// Totals by name, in the order of first appearance. Those that run at once share that time
+/// equally.
 std::vector<Activity> split_by_name(const std::vector<Interval>& intervals);
+
+/// How often each kernel, by its symbol, ran with each number of blocks and threads.
+std::vector<Activity> split_by_shape(const std::vector<Interval>& intervals);
 
 }  // namespace ladder

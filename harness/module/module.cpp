@@ -1,5 +1,7 @@
 #include "module/module.hpp"
 
+#include <deque>
+
 #include "cli/command_line.hpp"
 #include "core/kernel_build.hpp"
 #include "core/registry.hpp"
@@ -22,6 +24,15 @@ int run_as(const Self& interpreter, std::vector<std::string> words) {
   return run_words(std::move(words));
 }
 
+void add_sources(const std::string& build, std::vector<SourceText> files) {
+  static std::deque<std::string> kept;
+  for (SourceText& file : files) {
+    file.path = kept.emplace_back(file.path);
+    file.text = kept.emplace_back(file.text);
+  }
+  AddSources{build, std::move(files)};
+}
+
 void add_include_folder(const std::string& folder) {
   kernel_build().includes.insert(kernel_build().includes.begin(), folder);
 }
@@ -35,6 +46,7 @@ const ladder::Module ladder_module = {
     .keep_problems = ladder::keep_problems,
     .add_problem = [](ladder::Problem problem) { ladder::AddProblem{std::move(problem)}; },
     .add_variant = ladder::append_variant,
+    .add_sources = ladder::add_sources,
     .add_include_folder = ladder::add_include_folder,
     .signature_of = ladder::signature_of,
     .launch_kernel = ladder::launch_kernel,

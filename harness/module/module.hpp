@@ -6,6 +6,7 @@
 
 #include "core/self.hpp"
 #include "gpu/kernels.hpp"
+#include "ladder/build_info.hpp"
 #include "ladder/problem.hpp"
 #include "ladder/variant.hpp"
 
@@ -21,6 +22,8 @@ struct Module {
   void (*add_problem)(Problem);
   /// It is listed after those that there are.
   void (*add_variant)(Variant);
+  /// The texts are copied.
+  void (*add_sources)(const std::string& build, std::vector<SourceText>);
   /// For the kernels that are compiled at run time.
   void (*add_include_folder)(const std::string&);
   const std::string& (*signature_of)(const LoadedKernel&);

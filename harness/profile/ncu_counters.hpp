@@ -5,15 +5,18 @@
 #include <string_view>
 #include <vector>
 
+#include "profile/ncu_csv.hpp"
 #include "results/results.hpp"
 
 namespace ladder {
 
-/// The options that collect them, along with what the GUI needs to show source lines.
-std::vector<std::string> ncu_collection_options();
+/// The options that collect them and the user's own, along with what the GUI needs to show source
+/// lines. Cards differ in their metrics' names, so `offered` is what `ncu --query-metrics` prints.
+std::vector<std::string> ncu_collection_options(std::string_view offered,
+                                                const std::vector<std::string>& users_metrics);
 
-/// Fills `counters` from `ncu --csv --page raw --print-units base`. Only the first `most_kernels`
-/// count; if there are more, the result is partial.
-void read_ncu_counters(std::string_view csv, std::int64_t most_kernels, Counters& counters);
+/// Adds up the kernels of one launch. If `counters` is partial, it gets no totals.
+void add_counters(const std::vector<ProfiledKernel>& kernels,
+                  const std::vector<std::string>& users_metrics, Counters& counters);
 
 }  // namespace ladder

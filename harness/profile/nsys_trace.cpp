@@ -4,6 +4,11 @@
 
 namespace ladder {
 
+std::string trace_report_among(std::string_view reports) {
+  const auto has = [&](const char* name) { return reports.find(name) != std::string::npos; };
+  return has("gputrace") && !has("cuda_gpu_trace") ? "gputrace" : "cuda_gpu_trace";
+}
+
 TraceCounts read_nsys_trace(std::string_view output) {
   TraceCounts counts;
   // Only kernels have a grid. No field before it is quoted, so commas are enough to find it.

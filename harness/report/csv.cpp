@@ -130,6 +130,24 @@ std::string line_of(const Ladder& ladder, const Step& step, bool heading) {
   line.number("relative_error", row.relative_error);
   line.text("precision", row.precision);
   line.text("replayed", row.replayed ? "graph" : "");
+  for (const char* name : {"sustained_us", "energy_j", "power_w", "sustained_mhz"}) {
+    line.timing(name, row.measurements.contains(name) ? &row.measurements.at(name) : nullptr);
+  }
+  const Counters counters = step.counters != nullptr ? *step.counters : Counters();
+  // The profiler flushes the cache between kernels, so its own time is for want of totals only.
+  const bool has_totals = counters.flops && row.timing("device") != nullptr;
+  line.number("measured_flops_per_s", has_totals
+                                          ? 1e6 * *counters.flops / row.timing("device")->median
+                                          : counters.flops_per_s);
+  line.number("measured_flops_per_byte",
+              counters.flops_per_s && counters.dram_bytes_per_s > 0.0
+                  ? std::optional(*counters.flops_per_s / counters.dram_bytes_per_s.value_or(1))
+                  : std::nullopt);
+  line.number("card_tensor_per_s",
+              card_flops != nullptr
+                  ? std::optional(std::max({card_flops->tensor_tf32, card_flops->tensor_fp16,
+                                            card_flops->tensor_bf16, card_flops->tensor_fp8}))
+                  : std::nullopt);
   return line.finish();
 }
 

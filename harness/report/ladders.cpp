@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "core/text.hpp"
+#include "report/profiles.hpp"
 
 namespace ladder {
 namespace {
@@ -197,6 +198,7 @@ void require_comparable(const Row& a, const Source& a_source, const Row& b,
 
 std::vector<Ladder> make_ladders(const std::vector<Source>& sources, const LadderOptions& options) {
   std::vector<Ladder> ladders = merge(sources);
+  attach_counters(sources, ladders);
   if (!options.baseline.empty()) require_known_baseline(ladders, options.baseline);
   for (Ladder& ladder : ladders) {
     if (!options.clock.empty()) ladder.clock = options.clock;

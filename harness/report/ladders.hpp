@@ -28,6 +28,7 @@ struct Step {
   std::optional<Speedup> over_baseline = {};
   const Timing* parent_time = nullptr;
   std::optional<Share> share = {};
+  const Counters* counters = nullptr;
 
   bool enters_ratios() const { return time != nullptr && row->role != "demonstration"; }
 };

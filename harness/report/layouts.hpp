@@ -12,6 +12,9 @@ namespace ladder {
 /// A row for each step.
 Table ladder_table(const Ladder& ladder);
 
+/// Nothing unless it was run with --sustained.
+std::optional<Table> sustained_table(const Ladder& ladder);
+
 enum class Across { cases, sweeps, cards };
 
 /// Variants down and cases, sweep values or cards across: a table of times and one of speedups.

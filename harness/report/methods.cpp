@@ -21,6 +21,8 @@ struct Usage {
   std::set<std::int64_t> samples;
   std::set<std::int64_t> sm_mhz;
   std::set<std::string> software;
+  bool sustained = false;
+  bool energy = false;
 };
 
 bool are_like_shards(const Context& a, const Context& b) {
@@ -42,6 +44,8 @@ Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
       }
       usage.sources.insert(step.source);
       usage.clocks.insert(ladder.clock);
+      usage.sustained |= step.row->timing("sustained") != nullptr;
+      usage.energy |= step.row->measurements.contains("energy_j");
       usage.software.insert(step.row->software.begin(), step.row->software.end());
       usage.rounds.insert(std::ssize(step.time->rounds));
       usage.samples.insert(step.time->samples);
@@ -91,6 +95,16 @@ std::string describe_clocks(const Context& context, const Usage& usage) {
         context.cache == "cold"
             ? "The cache was cold: L2 was flushed by reading before each GPU launch."
             : "The cache was warm: L2 was not flushed between launches.");
+  }
+  if (usage.sustained) {
+    sentences.emplace_back(
+        "Sustained figures are means over launches back to back on the same arrays, with no flush, "
+        "once their pace had settled.");
+  }
+  if (usage.energy) {
+    sentences.emplace_back(
+        "Energy is the whole card's, from NVML's counter; its intervals show precision, and the "
+        "sensor's own accuracy is several per cent.");
   }
   return join(sentences, " ");
 }

@@ -28,9 +28,13 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
   }
   if (layout == "worst") return worst_shape_tables(ladders);
   std::vector<Table> tables;
-  if (layout == "ladder") {
-    for (const Ladder& ladder : ladders) tables.push_back(ladder_table(ladder));
+  for (const Ladder& ladder : ladders) {
+    if (layout == "ladder") tables.push_back(ladder_table(ladder));
+    if (layout != "ladder" && layout != "sustained") continue;
+    if (auto table = sustained_table(ladder)) tables.push_back(*std::move(table));
   }
+  if (layout == "sustained" && tables.empty())
+    throw InputError("--layout sustained needs a run with --sustained");
   if (layout == "ladder" || layout == "counters") {
     for (Table& table : counter_tables(sources, ladders)) tables.push_back(std::move(table));
   }

@@ -8,9 +8,9 @@
 namespace ladder {
 
 inline const std::vector<std::string> kFormats = {"text", "md", "latex", "csv", "header"};
-inline const std::vector<std::string> kLayouts = {"ladder",   "cases",    "sweeps", "cards",
-                                                  "means",    "counters", "survey", "worst",
-                                                  "headline", "methods",  "macros", "tuning"};
+inline const std::vector<std::string> kLayouts = {
+    "ladder", "cases",    "sweeps",  "cards",  "means",  "counters", "survey",
+    "worst",  "headline", "methods", "macros", "tuning", "sustained"};
 
 struct ReportOptions {
   std::string format = "text";

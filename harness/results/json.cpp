@@ -94,6 +94,8 @@ void fields(Io& io, Activity& activity) {
   io.required("us", activity.us);
   io.optional("registers", activity.registers);
   io.optional("shared_bytes", activity.shared_bytes);
+  io.unless_zero("blocks", activity.blocks);
+  io.unless_zero("threads", activity.threads);
 }
 
 template <class Io>
@@ -122,6 +124,8 @@ void fields(Io& io, Row& row) {
   io.optional("sweep", row.sweep);
   io.required("clock", row.clock);
   io.required("digest", row.digest);
+  io.unless_zero("code", row.code);
+  io.unless_zero("sources", row.sources);
   io.required("work", row.work);
   io.required("work_unit", row.work_unit);
   io.required("bytes_read", row.bytes_read);
@@ -133,6 +137,7 @@ void fields(Io& io, Row& row) {
   }
   if (row.status != Status::ok) return;
   io.measurements(row.measurements);
+  io.unless_zero("sustained_remark", row.sustained_remark);
   io.optional("device_timer", row.device_timer);
   io.optional("prepare_us", row.prepare_us);
   io.optional("workspace_bytes", row.workspace_bytes);
@@ -143,11 +148,30 @@ void fields(Io& io, Row& row) {
 }
 
 template <class Io>
+void fields(Io& io, SourceFile& file) {
+  io.required("path", file.path);
+  io.required("text", file.text);
+}
+
+template <class Io>
+void fields(Io& io, LongestKernel& kernel) {
+  io.required("name", kernel.name);
+  io.required("finding", kernel.finding);
+  io.required("figures", kernel.figures);
+}
+
+template <class Io>
 void fields(Io& io, Counters& counters) {
   io.required("problem", counters.problem);
   io.required("case", counters.case_name);
   io.required("variant", counters.variant);
   io.required("digest", counters.digest);
+  io.optional("parent", counters.parent);
+  io.optional("code", counters.code);
+  io.optional("knobs", counters.knobs);
+  io.optional("sweep", counters.sweep);
+  io.optional("note", counters.note);
+  io.optional("sampled", counters.sampled);
   io.required("kernels", counters.kernels);
   io.required("partial", counters.partial);
   io.required("minimum_bytes", counters.minimum_bytes);
@@ -158,6 +182,12 @@ void fields(Io& io, Counters& counters) {
   io.optional("bank_conflicts", counters.bank_conflicts);
   io.optional("spill_bytes", counters.spill_bytes);
   io.optional("top_stall", counters.top_stall);
+  io.optional("l2_bytes", counters.l2_bytes);
+  io.optional("flops", counters.flops);
+  io.optional("flops_per_s", counters.flops_per_s);
+  io.optional("dram_bytes_per_s", counters.dram_bytes_per_s);
+  io.optional("longest", counters.longest);
+  io.optional("metrics", counters.metrics);
 }
 
 template <class Io>
@@ -306,7 +336,8 @@ struct Reader {
   /// Every field whose name ends in a unit, and that is not a plain number.
   void measurements(Measurements& all) const {
     for (const auto& [key, value] : object.items()) {
-      const bool has_unit = key.ends_with("_us") || key.ends_with("_j");
+      const bool has_unit = key.ends_with("_us") || key.ends_with("_j") || key.ends_with("_w") ||
+                            key.ends_with("_mhz");
       if (has_unit && value.is_structured()) required(key.c_str(), all[key]);
     }
   }
@@ -387,6 +418,9 @@ void from_json(const Json& json, Row& row) {
 }
 
 void from_json(const Json& json, Counters& counters) { Reader::read(json, counters); }
+
+void to_json(Json& json, const SourceFile& file) { json = Writer::written(file); }
+void from_json(const Json& json, SourceFile& file) { Reader::read(json, file); }
 
 void to_json(Json& json, const Attempt& attempt) { json = Writer::written(attempt); }
 void to_json(Json& json, const SearchRecord& search) { json = Writer::written(search); }

@@ -18,6 +18,8 @@ void to_json(Json& json, const Row& row);
 void from_json(const Json& json, Row& row);
 void to_json(Json& json, const Counters& counters);
 void from_json(const Json& json, Counters& counters);
+void to_json(Json& json, const SourceFile& file);
+void from_json(const Json& json, SourceFile& file);
 void to_json(Json& json, const Attempt& attempt);
 void from_json(const Json& json, Attempt& attempt);
 void to_json(Json& json, const SearchRecord& search);

@@ -134,6 +134,9 @@ struct Activity {
   double us = 0;
   int registers = 0;
   int shared_bytes = 0;
+  /// Only from Task::trace.
+  std::int64_t blocks = 0;
+  int threads = 0;
 };
 
 enum class Status { ok, wrong, failed, skipped };
@@ -169,6 +172,9 @@ struct Row {
   Parameters sweep;
   std::string clock = "wall";
   std::string digest;
+  /// A digest of the variant's code, and the paths of its files. The first registers it.
+  std::string code;
+  std::vector<std::string> sources;
   double work = 0;
   std::string work_unit;
   double bytes_read = 0;
@@ -176,6 +182,8 @@ struct Row {
   Flops flops;
 
   Measurements measurements;
+  /// What is missing or unusual in the figures of --sustained.
+  std::string sustained_remark;
   std::string device_timer;
   double prepare_us = 0;
   std::int64_t workspace_bytes = 0;
@@ -196,23 +204,53 @@ struct Row {
   bool broken() const { return status == Status::wrong || status == Status::failed; }
 };
 
+/// The kernel that takes most of a launch's time.
+struct LongestKernel {
+  std::string name;
+  /// The rule of Nsight Compute that promises most.
+  std::string finding;
+  Parameters figures;
+};
+
 /// Nsight Compute's counters over the kernels of one launch.
 struct Counters {
   std::string problem;
   std::string case_name;
   std::string variant;
+  /// As in a row.
+  std::string parent;
   std::string digest;
+  std::string code;
+  Parameters knobs;
+  Parameters sweep;
+  std::string note;
+
   std::int64_t kernels = 0;
-  /// The launch had more kernels than were profiled, so the totals are absent.
+  /// The launch had more kernels than these, so the totals are absent.
   bool partial = false;
+  /// One launch of each kernel and shape was profiled, and stands for its repeats.
+  bool sampled = false;
   double minimum_bytes = 0;
   std::optional<double> sectors_per_request;
-  std::optional<double> dram_bytes;
   std::optional<double> occupancy_percent;
+  /// Under the profiler.
+  std::optional<double> flops_per_s;
+  std::optional<double> dram_bytes_per_s;
+  std::optional<double> flops;
+  std::optional<double> dram_bytes;
+  std::optional<double> l2_bytes;
   std::optional<double> instructions;
   std::optional<double> bank_conflicts;
   std::optional<double> spill_bytes;
   std::string top_stall;
+  std::optional<LongestKernel> longest;
+  /// Those that the user named.
+  Parameters metrics;
+};
+
+struct SourceFile {
+  std::string path;
+  std::string text;
 };
 
 enum class Ending { timed, wrong, not_compiled, not_launched, crashed, too_long, unsupported };
@@ -253,6 +291,8 @@ struct Results {
   std::vector<Row> rows;
   std::vector<Counters> counters;
   std::vector<SearchRecord> searches;
+  /// Those that the rows name.
+  std::vector<SourceFile> sources;
 };
 
 std::string to_string(Status status);

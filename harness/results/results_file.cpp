@@ -16,7 +16,14 @@
 namespace ladder {
 namespace {
 
-void validate(const Counters&) {}
+void validate(const SourceFile&) {}
+
+void validate(const Counters& counters) {
+  const Parameters figures = counters.longest ? counters.longest->figures : Parameters();
+  for (const Parameters* numbers : {&figures, &counters.metrics}) {
+    for (const auto& [name, value] : *numbers) numbers->real(name);
+  }
+}
 
 void validate(const SearchRecord& search) {
   for (const Attempt& attempt : search.attempts) {
@@ -63,6 +70,7 @@ class ItemReader {
     if (depth == 1 && event == Json::parse_event_t::key) parsed.get_to(list_);
     if (depth != 2 || event != Json::parse_event_t::object_end) return true;
     if (list_ == "benchmarks") return !is_repetition_entry(parsed) && add(parsed, results.rows);
+    if (list_ == "sources") return add(parsed, results.sources);
     if (list_ == "searches") return add(parsed, results.searches);
     return list_ != "counters" || add(parsed, results.counters);
   }
@@ -107,7 +115,7 @@ Results parse_results(const std::string& text) {
                     schema.is_number() && schema > kSchema ? "; it needs a newer Ladder" : ""));
   }
   if (!reader.first_damage.empty()) throw InputError(reader.first_damage);
-  for (const char* list : {"benchmarks", "counters", "searches"}) {
+  for (const char* list : {"benchmarks", "counters", "searches", "sources"}) {
     if (document.value(list, Json::array()) == Json::array()) continue;
     throw InputError(fmt::format("'{}' must be a list of objects", list));
   }
@@ -168,6 +176,7 @@ void write_results(const std::filesystem::path& file, const Results& results) {
   append_rows(results.rows, results.context, true, text);
   append_list("counters", results.counters, text);
   append_list("searches", results.searches, text);
+  append_list("sources", results.sources, text);
   write_whole_text(file, text + "\n]\n}\n");
 }
 

@@ -82,6 +82,11 @@ double median(std::vector<double> values) {
   return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
 }
 
+Timing summarise_around(double estimate, std::vector<double> rounds, std::int64_t samples) {
+  const auto [low, high] = bounds_around(estimate, rounds, INFINITY);
+  return {estimate, low, high, samples, std::move(rounds)};
+}
+
 Timing summarise(std::vector<double> rounds, std::int64_t samples) {
   // The clocks count nanoseconds; more digits would only swell the results file.
   for (double& value : rounds) value = std::max(1.0, std::round(value * 1e4)) / 1e4;

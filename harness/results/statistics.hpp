@@ -14,6 +14,9 @@ double median(std::vector<double> values);
 /// From the medians of the rounds, which are positive.
 Timing summarise(std::vector<double> rounds, std::int64_t samples);
 
+/// For a figure in any unit that is estimated over all the rounds together.
+Timing summarise_around(double estimate, std::vector<double> rounds, std::int64_t samples);
+
 enum class Verdict { faster, slower, no_difference };
 
 struct Speedup {

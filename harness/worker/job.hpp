@@ -41,6 +41,8 @@ enum class Task {
   probe,
   /// Like `time`, but on the total clock only if that is the case's own.
   finals,
+  /// Warm up, and list the kernels of a launch by symbol and shape.
+  trace,
   /// Warm up, then launch once inside the NVTX range.
   profile,
 };

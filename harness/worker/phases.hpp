@@ -38,6 +38,8 @@ void check_new_draws_and_their_cost(Trial& trial);
 // In timing.cpp.
 
 void measure(Trial& trial, MakeMeter make_meter);
+/// Launches each GPU variant back to back, and checks the last launch.
+void measure_sustained_if_asked(Trial& trial);
 /// Rejects a variant that stopped the wall clock long before the device had finished.
 void reject_early_returns(Trial& trial);
 /// Measures the ceilings of the tensor units that the candidates use, unless an earlier case has.

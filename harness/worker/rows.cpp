@@ -1,10 +1,14 @@
 #include "worker/rows.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <limits>
 
+#include "compile/compilation.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "core/variant_code.hpp"
 
 namespace ladder {
 
@@ -23,7 +27,8 @@ Row case_row(const Request& request, const Instance& instance) {
           .bytes_written = work.bytes_written};
 }
 
-Row entry_row(Row row, const VariantInfo& info, const Entry& entry) {
+Row entry_row(Row row, const Variant& variant, const Entry& entry) {
+  const VariantInfo& info = variant.info;
   for (const auto& [name, value] : entry.swept_knobs) row.sweep.set(name, value);
   row.name = row.problem + "/" + info.name + "/" + row.case_name + sweep_suffix(row.sweep);
   row.variant = info.name;
@@ -38,6 +43,9 @@ Row entry_row(Row row, const VariantInfo& info, const Entry& entry) {
     if (!entry.swept_knobs.contains(name)) chosen.push_back(join({name, text}, "="));
   }
   row.note = join(chosen);
+  const VariantCode& code = code_of(variant);
+  row.code = fmt::format("{:016x}", code.digest + digest_of_compiled(variant, row.knobs));
+  for (const SourceText* file : code.files) row.sources.emplace_back(file->path);
   if (info.flops) row.flops = info.flops(row.parameters);
   return row;
 }

@@ -10,7 +10,7 @@ namespace ladder {
 /// The fields that all rows of a case share.
 Row case_row(const Request& request, const Instance& instance);
 
-Row entry_row(Row row, const VariantInfo& info, const Entry& entry);
+Row entry_row(Row row, const Variant& variant, const Entry& entry);
 
 /// What its time is taken to be proportional to.
 double cost_of(const Row& row, const VariantInfo& info);

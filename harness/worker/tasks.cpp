@@ -1,4 +1,5 @@
 // What each task does, as a list of phases.
+#include "measure/timeline.hpp"
 #include "worker/phases.hpp"
 
 namespace ladder {
@@ -28,6 +29,25 @@ void launch_for_profiler(Trial& trial) {
   }
 }
 
+void trace_launch(Trial& trial) {
+  const std::unique_ptr<Tracer> tracer = trial.gpu.get().start_tracer();
+  for (Candidate& candidate : trial.active()) {
+    trial.take_turn(candidate, [&] {
+      trial.launch(candidate);
+      if (tracer == nullptr) return;
+      trial.launch(candidate, [&] {
+        tracer->begin(Tracing::concurrent);
+        candidate.runner->launch();
+        tracer->end();
+      });
+      for (const Timeline& timeline : tracer->collect()) {
+        candidate.row.kernels = split_by_shape(timeline);
+        candidate.row.launches = count_kernels(timeline);
+      }
+    });
+  }
+}
+
 std::vector<Phase> phases_of(Task task) {
   switch (task) {
     case Task::time:
@@ -38,6 +58,7 @@ std::vector<Phase> phases_of(Task task) {
               measure_tensor_ceilings,
               rounds_on<wall_meter>,
               rounds_on<total_meter>,
+              measure_sustained_if_asked,
               rounds_on<device_meter>,
               reject_early_returns,
               check_new_draws_and_their_cost};
@@ -58,6 +79,8 @@ std::vector<Phase> phases_of(Task task) {
       return {prepare_all, answer, launch_once};
     case Task::pace:
       return {prepare_all, take_pace};
+    case Task::trace:
+      return {prepare_all, trace_launch};
     case Task::profile:
       return {prepare_all, launch_for_profiler};
     case Task::describe:

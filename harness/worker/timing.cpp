@@ -1,10 +1,13 @@
 // The phases that time candidates.
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "core/text.hpp"
 #include "measure/contention.hpp"
 #include "measure/rounds.hpp"
 #include "measure/stopwatch.hpp"
+#include "measure/sustained.hpp"
 #include "worker/phases.hpp"
 
 namespace ladder {
@@ -22,6 +25,22 @@ void record_sensors(const SensorReading& reading, Row& row) {
   for (const std::string& reason : reading.throttling) {
     if (!contains(row.throttling, reason)) row.throttling.push_back(reason);
   }
+}
+
+/// They are of one launch, and the device time is the median of many.
+void scale_kernels_to_device_time(Row& row) {
+  double sum = 0;
+  for (const Activity& activity : row.kernels) sum += activity.us;
+  const Timing* const device = row.timing("device");
+  if (device == nullptr || sum <= 0) return;
+  for (Activity& activity : row.kernels) activity.us *= device->median / sum;
+}
+
+/// Or the next phase would find it slowed.
+void let_clock_recover(Gpu& gpu, int usual_mhz) {
+  const Stopwatch stopwatch;
+  while (stopwatch.seconds() < 1 && gpu.read_sensors().sm_mhz < usual_mhz)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
 }
 
 std::optional<Samples> timed_turn(Trial& trial, Candidate& candidate, Meter& meter,
@@ -71,10 +90,37 @@ void measure(Trial& trial, MakeMeter make_meter) {
     if (!candidate.runner) continue;
     candidate.row.measurements.merge(measurements[i]);
     if (const Timing* wall = candidate.row.timing("wall")) candidate.launch_us = wall->median;
+    scale_kernels_to_device_time(candidate.row);
     std::erase(candidate.row.throttling, kBusyCpu);
     if (2 * candidate.contended_turns > candidate.turns)
       candidate.row.throttling.push_back(kBusyCpu);
   }
+}
+
+void measure_sustained_if_asked(Trial& trial) {
+  const double seconds = trial.job.effort.sustained_seconds;
+  if (seconds == 0) return;
+  trial.circumstances = "after launches back to back, ";
+  // Such an output is restored only before the first launch, so the last has no known answer.
+  const bool in_place = std::ranges::any_of(trial.problem.outputs, &Output::in_place);
+  int usual_mhz = 0;
+  for (Candidate& candidate : trial.active()) {
+    if (candidate.runner->gpu == nullptr) continue;
+    usual_mhz = std::max(usual_mhz, candidate.row.sm_mhz.value_or(0));
+    Sustained sustained;
+    const auto launches = [&] {
+      sustained = sustain(*candidate.runner, candidate.launch_us, seconds,
+                          [&] { trial.channel.stage("under sustained load"); });
+    };
+    if (!trial.take_turn(candidate, [&] { trial.launch(candidate, launches, !in_place); }))
+      continue;
+    const bool is_unrestored = in_place && sustained.remark.empty();
+    candidate.row.sustained_remark =
+        is_unrestored ? "each launch works in place on what the last one left, and so is unchecked"
+                      : sustained.remark;
+    candidate.row.measurements.merge(sustained.measurements);
+  }
+  if (usual_mhz > 0) let_clock_recover(trial.gpu.get(), usual_mhz);
 }
 
 void measure_tensor_ceilings(Trial& trial) {

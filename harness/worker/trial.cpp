@@ -57,7 +57,7 @@ Trial::Trial(const Job& job, const Request& request, Instance instance, LazyGpu&
 
 Candidate Trial::candidate_for(const Entry& entry) const {
   const Variant& variant = find_variant(problem, entry.variant);
-  return {&entry, &variant, entry_row(shared_, variant.info, entry), defaults_};
+  return {&entry, &variant, entry_row(shared_, variant, entry), defaults_};
 }
 
 std::vector<std::reference_wrapper<Candidate>> Trial::active() {
@@ -198,7 +198,7 @@ void Trial::check(Candidate& candidate, bool from_host_outputs) {
   if (wrong) throw WrongAnswer{describe_failure(accuracy.comparison)};
 }
 
-void Trial::launch(Candidate& candidate, FunctionRef<void()> measure) {
+void Trial::launch(Candidate& candidate, FunctionRef<void()> measure, bool checked) {
   const Runner& runner = candidate.runner.value();
   runner.before_launch();
   reset(candidate);
@@ -208,7 +208,7 @@ void Trial::launch(Candidate& candidate, FunctionRef<void()> measure) {
   }
   runner.after_launch();
   // Before any wait, so that a launch is held to its claim to be done.
-  check(candidate, false);
+  if (checked) check(candidate, false);
   runner.wait();
 }
 

@@ -52,7 +52,7 @@ class Trial {
 
   /// Within a turn: resets the outputs and the cache, runs `measure`, which launches once, and
   /// checks the outputs.
-  void launch(Candidate& candidate, FunctionRef<void()> measure);
+  void launch(Candidate& candidate, FunctionRef<void()> measure, bool checked = true);
   /// The same, on the wall clock, and behind a stall if there is one. Returns the microseconds.
   double launch(Candidate& candidate, std::optional<Stall> stall = {});
 

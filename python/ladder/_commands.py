@@ -42,7 +42,8 @@ def run_here(
             raise InputError("ladder.main takes one problem or more, all of one program")
         program = programs.pop()
         module = _load(program)
-        _declare(module, problems)
+        identity += _digest_of_sources()
+        _declare(module, problems, identity)
     except InputError as error:
         print(f"{Path(words[0]).name}: {error}", file=sys.stderr)
         sys.exit(2)
@@ -51,7 +52,7 @@ def run_here(
     is_own = any(isinstance(problem, Problem) for problem in problems)
     checkout = _checkout(Path(words[0]).parent) if is_own else None
     libraries = {one.arrays for problem in problems for one in problem._variants.values()}
-    this = _Self(command, [str(program)], identity + _digest_of_sources(), checkout, libraries)
+    this = _Self(command, [str(program)], identity, checkout, libraries)
     sys.exit(module.run(words, this))
 
 
@@ -80,7 +81,7 @@ def _load(program: Path) -> Module:
     return Module.load(str(library))
 
 
-def _declare(module: Module, problems: Sequence[Variants]) -> None:
+def _declare(module: Module, problems: Sequence[Variants], identity: str) -> None:
     module.add_include_folder(str(HEADERS))
     module.keep_problems({problem.name for problem in problems if not isinstance(problem, Problem)})
     for problem in problems:
@@ -89,6 +90,7 @@ def _declare(module: Module, problems: Sequence[Variants]) -> None:
                 module.add_problem(problem, dtype)
         for variant in problem._variants.values():
             module.add_variant(problem.name, variant)
+            module.add_sources(identity, variant.texts)
 
 
 def _digest_of_sources() -> str:

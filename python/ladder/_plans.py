@@ -140,7 +140,8 @@ class Planner:
             and library.is_writable(out)
         ):
             raise InputError(
-                f"'out' must be a contiguous {call.dtype} array of shape {list(call.shape)}, beside the inputs"
+                f"'out' must be a contiguous {call.dtype} array of shape {list(call.shape)}, "
+                "beside the inputs"
             )
         if call.allocate_second is None:
             call.run(*addresses, *numbers, library.address(out), stream)

@@ -2,7 +2,10 @@
 
 import functools
 import inspect
+import re
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ladder._errors import InputError
@@ -45,3 +48,30 @@ def by_name(result: Any, names: Sequence[str]) -> dict[str, Any]:
 
 def name_of(function: Function) -> str:
     return str(getattr(function, "__name__", type(function).__name__))
+
+
+def source_of(function: Function) -> str:
+    """Its text, after that of the functions, classes and kernels of its file that it uses."""
+    texts: dict[Any, str] = {}
+
+    def add(thing: Any) -> None:
+        while type(thing).__module__.startswith("triton.") and hasattr(thing, "fn"):
+            thing = thing.fn
+        is_own = getattr(thing, "__module__", None) == getattr(function, "__module__", "")
+        if (
+            not (inspect.isfunction(thing) or inspect.isclass(thing))
+            or not is_own
+            or thing in texts
+        ):
+            return
+        texts[thing] = ""
+        with suppress(OSError, TypeError):  # Code that was typed in has no text.
+            text = textwrap.dedent(inspect.getsource(thing))
+            known = getattr(thing, "__globals__", {})
+            for word in dict.fromkeys(re.findall(r"\w+", text[text.find("def ") :])):
+                add(known.get(word))
+            del texts[thing]
+            texts[thing] = text
+
+    add(function)
+    return "\n\n".join(filter(None, texts.values()))

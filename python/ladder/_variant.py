@@ -12,7 +12,7 @@ from ladder._errors import InputError
 from ladder._frameworks import NAMES, framework
 from ladder._launcher import Launcher
 from ladder._results import Results
-from ladder._signature import Function, bound, name_of
+from ladder._signature import Function, bound, name_of, source_of
 
 Value = int | float | str | tuple[int, int, int] | tuple[float, float, float]
 Decorated = TypeVar("Decorated", bound=Function)
@@ -107,6 +107,8 @@ class Variant:
     kernels: dict[str, Kernel]
     prepares: bool
     graph: bool
+    texts: dict[str, str]
+    """Of its function, under the name `file`, and of its `sources`."""
     sources: list[str]
     parameters: dict[str, Parameter]
 
@@ -189,11 +191,17 @@ class Variants:
                 raise InputError(f"the file of the kernel {kernel.name} is not at {kernel.file}")
 
         def add(function: Decorated) -> Decorated:
+            place = [file.name if file.exists() else "cell", name or name_of(function)]
+            own = f"{self.name}/{':'.join([*place, *map(type_name, types)])}"
+            texts = {
+                Path(one.file).name: Path(one.file).read_text(errors="replace")
+                for one in found.values()
+            }
             variant = Variant(
                 function=function,
                 arrays=arrays,
                 name=name or name_of(function),
-                file=str(file),
+                file=own,
                 parent=parent,
                 change=change,
                 techniques=techniques,
@@ -211,7 +219,11 @@ class Variants:
                 kernels=found,
                 prepares=prepare,
                 graph=graph,
-                sources=sorted({str(kernel.file) for kernel in found.values()}),
+                texts={
+                    own: source_of(function),
+                    **{f"{self.name}/{one}": text for one, text in texts.items()},
+                },
+                sources=list(texts),
                 parameters=self.parameters,
             )
             key = (variant.name, *variant.types)

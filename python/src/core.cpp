@@ -1,5 +1,6 @@
 // ladder._core: loads a study's module, adds Python's declarations to it, and runs its commands.
 #include <dlfcn.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/set.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -82,6 +83,14 @@ NB_MODULE(_core, core) {
       .def("add_problem",
            [](const Module& module, const nb::object& declared, const std::string& type) {
              module.add_problem(problem_from(declared, type));
+           })
+      .def("add_sources",
+           [](const Module& module, const std::string& build,
+              const std::map<std::string, std::string>& texts) {
+             std::vector<SourceText> files;
+             files.reserve(texts.size());
+             for (const auto& [path, text] : texts) files.push_back({path, text});
+             module.add_sources(build, files);
            })
       .def("add_variant", add_python_variant)
       .def("add_include_folder",

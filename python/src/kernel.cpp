@@ -12,25 +12,6 @@
 namespace ladder::python {
 namespace {
 
-/// As the demangler spells them.
-const std::map<std::string, Type> kNumbers = {{"bool", {'b', 1}},
-                                              {"signed char", {'i', 1}},
-                                              {"unsigned char", {'u', 1}},
-                                              {"short", {'i', 2}},
-                                              {"unsigned short", {'u', 2}},
-                                              {"int", {'i', 4}},
-                                              {"unsigned int", {'u', 4}},
-                                              {"long", {'i', 8}},
-                                              {"unsigned long", {'u', 8}},
-                                              {"long long", {'i', 8}},
-                                              {"unsigned long long", {'u', 8}},
-                                              {"float", {'f', 4}},
-                                              {"double", {'f', 8}},
-                                              {"__half", {'f', 2}},
-                                              {"__nv_bfloat16", {'E', 2}},
-                                              {"__nv_fp8_e4m3", {'4', 1}},
-                                              {"__nv_fp8_e5m2", {'5', 1}}};
-
 std::array<unsigned, 3> dimensions(nb::handle given) {
   std::vector<unsigned> parts(1);
   if ((!nb::try_cast(given, parts[0]) && !nb::try_cast(given, parts)) || parts.size() > 3)
@@ -67,11 +48,12 @@ Kernel::Kernel(const Module& module, std::shared_ptr<const LoadedKernel> loaded,
     : module_(&module), loaded_(std::move(loaded)), stream_(stream) {
   for (const std::string& text : parameter_types(module.signature_of(*loaded_))) {
     const std::string bare = text.substr(0, std::min(text.find(" const"), text.find('*')));
-    const auto number = kNumbers.find(bare);
+    const auto number = cpp_numbers().find(bare);
     const auto stars = std::ranges::count(text, '*');
-    formals_.push_back(
-        {text, text.ends_with('*'),
-         number == kNumbers.end() || stars > 1 ? std::nullopt : std::optional(number->second)});
+    formals_.push_back({text, text.ends_with('*'),
+                        number == cpp_numbers().end() || stars > 1
+                            ? std::nullopt
+                            : std::optional(number->second)});
   }
 }
 

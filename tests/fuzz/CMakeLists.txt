@@ -29,7 +29,8 @@ function(fuzzer name)
   target_link_libraries(${name} PRIVATE core)
 endfunction()
 
-fuzzer(words harness/profile/ncu_counters.cpp harness/profile/nsys_trace.cpp)
+fuzzer(words harness/profile/ncu_counters.cpp harness/profile/ncu_csv.cpp
+       harness/profile/nsys_trace.cpp harness/profile/sass.cpp)
 fuzzer(results harness/results/*.cpp harness/report/*.cpp)
 fuzzer(arrays problems/fourier/*_file*.cpp problems/overlap_add/files.cpp)
 fuzzer(table)

@@ -4,6 +4,7 @@
 #include "fuzz.hpp"
 #include "profile/ncu_counters.hpp"
 #include "profile/nsys_trace.hpp"
+#include "profile/sass.hpp"
 
 namespace {
 
@@ -25,7 +26,7 @@ void test_setting(const std::string& text) {
 
 void test_counters(std::string_view csv) {
   Counters counters;
-  read_ncu_counters(csv, 2, counters);
+  add_counters(read_ncu_kernels(csv, csv), {"a"}, counters);
   for (const std::optional<double>& counter :
        {counters.sectors_per_request, counters.dram_bytes, counters.occupancy_percent,
         counters.instructions, counters.bank_conflicts, counters.spill_bytes}) {
@@ -38,6 +39,7 @@ void test_counters(std::string_view csv) {
 void fuzz::test(std::string_view bytes) {
   test_setting(std::string(bytes));
   test_counters(bytes);
+  read_cuobjdump(bytes);
   const TraceCounts counts = read_nsys_trace(bytes);
   require(counts.kernels + counts.memory_operations <= std::ranges::count(bytes, '\n'),
           "a line counts once");

@@ -65,7 +65,9 @@ class Compile : public testing::Test {
     // A file is read once for each KernelSource, so none may come back at the same address.
     static std::list<Variant> variants;
     const Variant& variant = variants.emplace_back(
-        Variant{{.name = "v", .knobs = {{"SIZE", 1}}, .kernels = {{"kernel.cuh", name, {"SIZE"}}}},
+        Variant{{.name = "v",
+                 .knobs = {{"SIZE", 1}},
+                 .kernels = {{"kernel.cuh", name, {"SIZE"}, nullptr, "built"}}},
                 "p",
                 "variant.cu"});
     return compilation_of(variant, variant.info.kernels.front(), {{"SIZE", size}}, 90);

@@ -42,6 +42,8 @@ class FakeGpu : public Gpu {
   std::string toolkit() const override { return ""; }
   std::size_t free_bytes() override { return 1 << 20; }
   SensorReading read_sensors() override { return {}; }
+  std::optional<double> read_energy() override { return {}; }
+  bool is_shared() override { return false; }
   Ceilings measure_ceilings() override { return {}; }
   double measure_tensor_ceiling(FlopsField) override { return 0; }
   Stream stream() const override { return nullptr; }

@@ -23,6 +23,9 @@ TEST(Timeline, CountsOverlapsOnceAndGapsNever) {
     }
     EXPECT_DOUBLE_EQ(busy_microseconds(intervals),
                      static_cast<double>(std::count(busy.begin(), busy.end(), true)) / 1e3);
+    double split = 0;
+    for (const Activity& activity : split_by_name(intervals)) split += activity.us;
+    EXPECT_NEAR(split, busy_microseconds(intervals), 1e-9);
   }
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+#include <vector>
+
 namespace ladder {
 
 struct BuildInfo {
@@ -19,6 +23,19 @@ struct AddKernelBuild {
   /// `folders` are those that the compiler may have run in; `options` are nvcc's.
   AddKernelBuild(const char* folders, const char* includes, const char* definitions,
                  const char* options);
+};
+
+struct SourceText {
+  /// From the project's folder. Both last as long as the program.
+  std::string_view path;
+  std::string_view text;
+  /// It is compiled, and not just included.
+  bool is_unit = false;
+};
+
+/// And one of these, with the text of its sources. `build` names the compiler and its flags.
+struct AddSources {
+  AddSources(std::string build, std::vector<SourceText> files);
 };
 
 }  // namespace ladder

@@ -1,4 +1,3 @@
-import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -52,7 +51,7 @@ class NumPy(Framework):
             return np.asarray(array).astype(dtype, order="C", casting="same_kind")
 
     def allocator(self, shape: Sequence[int], dtype: str, like: Any) -> Callable[[], Any]:
-        return functools.partial(np.empty, shape, dtype)
+        return lambda: np.empty(shape, dtype)
 
     def is_writable(self, array: Any) -> bool:
         return bool(array.flags.writeable)

@@ -1,0 +1,94 @@
+#include "profile/tools.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/program_digest.hpp"
+#include "core/self.hpp"
+#include "worker/process.hpp"
+
+namespace ladder {
+namespace {
+
+namespace fs = std::filesystem;
+
+void require_counter_access(const std::string& log) {
+  if (log.find("ERR_NVGPUCTRPERM") == std::string::npos) return;
+  throw InputError(
+      "the driver denies this user the GPU's performance counters. Run as root, give a container "
+      "--cap-add SYS_ADMIN, or have the module option NVreg_RestrictProfilingToAdminUsers=0 set. "
+      "--tool nsys and --tool sass need no counters");
+}
+
+}  // namespace
+
+std::string find_tool(const std::string& name) {
+  if (const auto program = find_program(name)) return *program;
+  const char* const product = name == "ncu"         ? "Nsight Compute"
+                              : name == "cuobjdump" ? "it"
+                                                    : "Nsight Systems";
+  throw InputError(
+      fmt::format("{} is not on the PATH. Install {}, which comes with the CUDA Toolkit, or add "
+                  "its folder to the PATH",
+                  name, product));
+}
+
+std::vector<std::string> in_c_locale(const std::vector<std::string>& command) {
+  return followed_by({"/usr/bin/env", "LC_ALL=C"}, command);
+}
+
+std::string output_of(const std::vector<std::string>& command) {
+  Process process(in_c_locale(command), {.merge_errors = true});
+  std::string output;
+  while (const auto line = process.read_line(INFINITY)) output += *line + "\n";
+  if (const std::string ending = process.wait(); !ending.empty()) {
+    require_counter_access(output);
+    throw std::runtime_error(fmt::format("{} {}:\n{}", command.front(), ending, output));
+  }
+  return output;
+}
+
+Outcome run_under(const std::vector<std::string>& wrapper, const Job& job) {
+  try {
+    Outcome outcome = supervise(job, {.wrapper = in_c_locale(wrapper)});
+    require_counter_access(outcome.wrapper_output);
+    return outcome;
+  } catch (const WorkerFailed& failure) {
+    require_counter_access(failure.what());
+    throw;
+  }
+}
+
+void refuse_empty(const std::string& range, const std::string& remedy, const std::string& log) {
+  throw std::runtime_error(fmt::format("the profile of {} is empty: {}\n{}", range, remedy, log));
+}
+
+std::string report_name(const Request& request, const Entry& entry) {
+  constexpr std::size_t kLongestSettings = 120;
+  std::string settings;
+  for (const Settings* given : {&request.settings, &entry.knobs}) {
+    for (const auto& [name, text] : *given) settings += fmt::format(".{}={}", name, text);
+  }
+  if (settings.size() > kLongestSettings || settings.find('/') != std::string::npos)
+    settings = fmt::format(".{:016x}", text_digest(settings));
+  return fmt::format("{}.{}.{}{}", request.problem, entry.variant, request.case_name, settings);
+}
+
+PendingReport::PendingReport(const fs::path& folder, const std::string& name)
+    : final_(folder / name), pending_(absolute(folder) / ("pending." + name)) {
+  fs::remove(path());
+}
+
+std::string PendingReport::escaped_path() const {
+  std::string escaped;
+  for (const char c : path().string()) escaped.append(c == '%' ? 2 : 1, c);
+  return escaped;
+}
+
+fs::path PendingReport::keep() const {
+  fs::rename(path(), final_);
+  return final_;
+}
+
+}  // namespace ladder
