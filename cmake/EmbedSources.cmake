@@ -34,7 +34,7 @@ while(next LESS count)
 
   cmake_path(GET file PARENT_PATH own_folder)
   string(REGEX MATCHALL "#[ \t]*include[ \t]*[<\"][^]>\";[\n]+" includes "${text}")
-  list(TRANSFORM includes REPLACE "^[^<\"]*." "")
+  list(TRANSFORM includes REPLACE ".*[<\"](.*)" "\\1")
   list(FILTER includes EXCLUDE REGEX "^ladder/")
   foreach(include IN LISTS includes)
     foreach(folder ${own_folder} ${INCLUDES})

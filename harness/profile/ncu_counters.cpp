@@ -33,6 +33,8 @@ const std::string kBankConflicts = "derived__memory_l1_wavefronts_shared_excessi
 constexpr std::string_view kStallPrefix = "smsp__average_warps_issue_stalled_";
 constexpr std::string_view kStallSuffix = "_per_issue_active.ratio";
 constexpr int kSectorBytes = 32;
+/// A library's run to hundreds of letters.
+constexpr std::size_t kLongestName = 40;
 
 /// The floating-point operations in each count of a metric; 0 if it counts something else.
 int flops_in(const std::string& metric) {
@@ -185,7 +187,7 @@ void add_counters(const Kernels& kernels, const std::vector<std::string>& users_
           return std::pair(by_symbol.at(kernel.symbol), kernel.weight * metric(kernel, kDuration));
         });
     counters.top_stall = top_stall(longest);
-    counters.longest = {short_name(longest.symbol), longest.finding,
+    counters.longest = {short_name(longest.symbol).substr(0, kLongestName), longest.finding,
                         figures_of(longest, by_symbol.at(longest.symbol) / nanoseconds)};
   }
   if (counters.partial) return;

@@ -55,9 +55,12 @@ void add_findings(std::string_view details, std::vector<ProfiledKernel>& kernels
     const auto kernel = std::ranges::find(kernels, rule["ID"], &ProfiledKernel::id);
     if (kernel == kernels.end() || (rule["Rule Type"] != "OPT" && rule["Rule Type"] != "WRN"))
       continue;
-    // A local estimate is of one unit's efficiency, which may not matter at all.
-    const std::pair promise(rule["Estimated Speedup Type"] == "global",
-                            number_in(rule["Estimated Speedup"]).value_or(0));
+    // A local estimate is of one unit's efficiency, which may not matter at all. Nor may a small
+    // one.
+    constexpr double kLeastPercent = 5;
+    const double percent = number_in(rule["Estimated Speedup"]).value_or(0);
+    const std::pair promise(rule["Estimated Speedup Type"] == "global" && percent >= kLeastPercent,
+                            percent);
     if (best.contains(kernel->id) && promise <= best[kernel->id]) continue;
     best[kernel->id] = promise;
     kernel->finding = rule["Rule Name"];

@@ -38,8 +38,9 @@ std::vector<Remark> causes(const Counters& counters) {
   const bool shared_atomics = 2 * of("shared_atomic_percent") > of("bank_conflict_percent");
   return {
       {(1 - of("waves")) * (1 - busiest),
-       fmt::format("too small a grid ({} block{} on {} multiprocessors, {:.2f} of a wave)",
-                   of("blocks"), of("blocks") == 1 ? "" : "s", of("multiprocessors"), of("waves"))},
+       fmt::format("too small a grid ({} block{} on {} multiprocessors{})", of("blocks"),
+                   of("blocks") == 1 ? "" : "s", of("multiprocessors"),
+                   of("waves") < 0.01 ? "" : fmt::format(", {:.2f} of a wave", of("waves")))},
       {of("excess_sector_percent") / 100 * memory,
        fmt::format("uncoalesced accesses ({:.0f}% of its global sectors are excess)",
                    of("excess_sector_percent"))},

@@ -102,8 +102,13 @@ void require_typical_time(Trial& trial, const Instance& timed, std::list<Suspect
     trial.fixture.load({{*other}});
     suspects.remove_if([&](Suspect& suspect) {
       Candidate& candidate = *suspect.candidate;
-      suspect.first_us = launch_alone(trial, candidate).value_or(0);
-      return !is_far_slower(candidate, suspect.first_us / kFarSlower, candidate.launch_us);
+      // The second of a turn, since making the inputs has emptied the host's caches.
+      const bool passed = trial.take_turn(candidate, [&] {
+        trial.launch(candidate);
+        suspect.first_us = trial.launch(candidate);
+      });
+      return !passed ||
+             !is_far_slower(candidate, suspect.first_us / kFarSlower, candidate.launch_us);
     });
   }
   for (const Suspect& suspect : suspects) {
