@@ -39,17 +39,20 @@ def examples() -> dict[str, tuple[Any, list[Any]]]:
     }
 
 
-def bare(planner: Any, arrays: list[Any]) -> Call:
-    """The C function, with the very arguments that a call gives it."""
-    planner(*arrays)
-    call = next(iter(planner._calls.values()))
-    run, given = call.run, list[int]()
-    call.run = lambda *arguments: given.extend(arguments)
-    outputs = planner(*arrays)
-    call.run = run
-    kept = functools.partial(run, *given)
-    vars(kept)["outputs"] = outputs
-    return kept
+def bare(problem: str, planner: Any, arrays: list[Any]) -> Call:
+    """The C function, on the addresses of a call's arrays."""
+    result = planner(*arrays)
+    at = [
+        array.data_ptr() for array in (*arrays, *(result[:2] if problem == "bioheat" else [result]))
+    ]
+    # The optional inputs are absent, and `first` is 0.
+    for place in {"peak": [1], "fourier": [1], "bioheat": [0, 2], "teukolsky": [2]}.get(
+        problem, []
+    ):
+        at.insert(place, 0)
+    call = functools.partial(getattr(planner._kept[0].plan, problem), *at, 0)
+    vars(call)["outputs"] = result
+    return call
 
 
 def microseconds(call: Call) -> float:
@@ -60,19 +63,19 @@ def microseconds(call: Call) -> float:
     return (time.perf_counter() - start) / 200 * 1e6
 
 
-def microseconds_over_library() -> dict[str, tuple[float, float, float]]:
-    """The C function's time, and what is added on PyTorch's arrays and on CuPy's."""
+def microseconds_over_library() -> dict[str, list[float]]:
+    """The C function's time, and what is added on PyTorch and on CuPy, without `out` and with it."""
     figures = {}
     for problem, (planner, arrays) in examples().items():
         tensors, others = (
             [torch.from_numpy(a).cuda() for a in arrays],
             [cupy.asarray(a) for a in arrays],
         )
-        calls: list[Call] = [
-            bare(planner, tensors),
-            *(functools.partial(planner, *on) for on in (tensors, others)),
-        ]
+        calls: list[Call] = [bare(problem, planner, tensors)]
+        for on in (tensors, others):
+            out = planner(*on)[0] if problem == "bioheat" else planner(*on)
+            calls += [functools.partial(planner, *on), functools.partial(planner, *on, out=out)]
         rounds = [[microseconds(call) for call in calls] for _ in range(15)]
-        base, on_torch, on_cupy = map(statistics.median, zip(*rounds, strict=True))
-        figures[problem] = base, on_torch - base, on_cupy - base
+        base, *times = map(statistics.median, zip(*rounds, strict=True))
+        figures[problem] = [base, *(each - base for each in times)]
     return figures

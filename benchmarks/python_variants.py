@@ -74,10 +74,12 @@ class Benchmark(Targets):
     def kernels(self) -> None:
         from kernel_calls import microseconds_over_library
 
-        for problem, (base, torch, cupy) in microseconds_over_library().items():
-            what = f"`{problem}` and a sync, on PyTorch's and CuPy's arrays, over the C library"
-            figure = f"{torch:+.1f} and {cupy:+.1f} µs, on {base:.1f}"
-            self.judge(what, figure, f"within {MOST_EXTRA_US}", max(torch, cupy) <= MOST_EXTRA_US)
+        for problem, (base, *extra) in microseconds_over_library().items():
+            what = f"`{problem}` and a sync, over the C library's {base:.1f} µs"
+            figure = "PyTorch {:+.1f} µs ({:+.1f} with `out`), CuPy {:+.1f} ({:+.1f})".format(
+                *extra
+            )
+            self.judge(what, figure, f"within {MOST_EXTRA_US}", max(extra) <= MOST_EXTRA_US)
 
 
 def markdown(figures: Figures) -> str:

@@ -96,20 +96,29 @@ void launch_twice(Trial& trial, const Redraw& inputs, std::list<Suspect>& suspec
 void require_typical_time(Trial& trial, const Instance& timed, std::list<Suspect> suspects) {
   constexpr int kSeeds = 8;
   constexpr double kFarSlower = 3;
+  // The second of a turn, since loading the inputs has emptied the host's caches.
+  const auto warm_launch = [&](Candidate& candidate) {
+    double microseconds = 0;
+    trial.take_turn(candidate, [&] {
+      trial.launch(candidate);
+      microseconds = trial.launch(candidate);
+    });
+    return microseconds;
+  };
+  const auto is_typical = [](const Suspect& suspect, double than) {
+    return !suspect.candidate->runner ||
+           !is_far_slower(*suspect.candidate, suspect.first_us / kFarSlower, than);
+  };
   for (int seed = 0; seed < kSeeds && !suspects.empty(); ++seed) {
     const auto other = reseeded(trial.problem, trial.request, timed, kFirstBoldRedraw + seed);
     if (!other) return;
     trial.fixture.load({{*other}});
-    suspects.remove_if([&](Suspect& suspect) {
-      Candidate& candidate = *suspect.candidate;
-      // The second of a turn, since making the inputs has emptied the host's caches.
-      const bool passed = trial.take_turn(candidate, [&] {
-        trial.launch(candidate);
-        suspect.first_us = trial.launch(candidate);
-      });
-      return !passed ||
-             !is_far_slower(candidate, suspect.first_us / kFarSlower, candidate.launch_us);
-    });
+    for (Suspect& suspect : suspects) suspect.first_us = warm_launch(*suspect.candidate);
+    suspects.remove_if([&](const Suspect& s) { return is_typical(s, s.candidate->launch_us); });
+    if (suspects.empty()) return;
+    // The machine may have grown busier since the rounds.
+    trial.fixture.load({{timed}});
+    suspects.remove_if([&](const Suspect& s) { return is_typical(s, warm_launch(*s.candidate)); });
   }
   for (const Suspect& suspect : suspects) {
     trial.retire(*suspect.candidate, Status::wrong,
@@ -177,13 +186,12 @@ void check_new_draws_and_their_cost(Trial& trial) {
     }
   });
   const Instance& timed = trial.draws.front().instance;
-  const std::list<Suspect> all = suspects;
+  require_typical_time(trial, timed, suspects);
   const int first = usual_redraws(trial.problem, trial.request, timed);
   for (int number = first; number < kFirstBoldRedraw && !suspects.empty(); ++number) {
     if (const auto inputs = draw_again(trial, timed, number))
       launch_twice(trial, *inputs, suspects);
   }
-  require_typical_time(trial, timed, all);
 }
 
 }  // namespace ladder

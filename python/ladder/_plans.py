@@ -1,6 +1,5 @@
 """What the five kernels of ladder.kernels share: making arrays safe to pass, and keeping plans."""
 
-import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ import numpy as np
 from ladder._errors import InputError
 from ladder._frameworks import framework, framework_of
 from ladder._frameworks.base import Framework
-from ladder._kernels import Plan
+from ladder._kernels import Plan, Repeat
 
 Shape = tuple[int, ...]
 
@@ -72,16 +71,11 @@ def by_columns(name: str, table: Any, columns: Sequence[str], optional: int = 0)
 
 
 @dataclass
-class Call:
-    """All that follows from the layouts of a call's inputs, so that it is worked out only once."""
-
+class _Kept:
+    repeat: Repeat
     plan: Plan
-    run: Callable[..., None]
-    """Takes the addresses of the inputs, any numbers, those of the outputs, and the stream."""
-    dtype: str
-    shape: Shape
-    allocate: Callable[[], Any]
-    allocate_second: Callable[[], Any] | None
+    output: str
+    """In words."""
     wait: Callable[[], None]
 
     def __del__(self) -> None:
@@ -92,6 +86,8 @@ class Call:
 class Planner:
     """Has a plan for each shape, stream and thread, since a plan serves one run at a time."""
 
+    _lead = 0
+    """The input whose library and device the others follow."""
     summary = ""
     """What the newest plan chose, such as "CPU: cpu_threads"."""
 
@@ -104,8 +100,8 @@ class Planner:
         self._description, self._host_place = description, _HOST_PLACES[host_on]
         self._fields = {name: value for name, value in fields.items() if value is not None}
         self._fixed = fixed
-        self._calls: dict[Any, Call] = {}
-        self._lock = threading.Lock()
+        self._kept: list[_Kept] = []
+        self._repeat: Callable[..., Any] = lambda *_: None
 
     def _dtypes(self, main: Any) -> dict[str, str]:
         """Of the inputs of a call, by name."""
@@ -121,41 +117,25 @@ class Planner:
         """What runs the plan, and the type and shapes of its outputs."""
         raise NotImplementedError
 
-    def _run(self, inputs: tuple[Any, ...], out: Any, *numbers: int) -> tuple[Any, Any, Plan]:
-        """The main output, the second if there is one, and the plan. The first input leads."""
-        library = framework_of(inputs[0])
-        try:
-            layouts, addresses, stream = library.inspect(inputs)
-            call = self._calls[layouts, stream, threading.get_ident()]
-        except (AttributeError, KeyError):
-            inputs = self._converted(library, inputs)
-            layouts, addresses, stream = library.inspect(inputs)
-            key = layouts, stream, threading.get_ident()
-            call = self._calls.get(key) or self._plan(library, inputs, key)
-        if out is None:
-            out = call.allocate()
-        elif not (
-            _fits(library, out, call.dtype, inputs[0])
-            and out.shape == call.shape
-            and library.is_writable(out)
-        ):
-            raise InputError(
-                f"'out' must be a contiguous {call.dtype} array of shape {list(call.shape)}, "
-                "beside the inputs"
-            )
-        if call.allocate_second is None:
-            call.run(*addresses, *numbers, library.address(out), stream)
-            return out, None, call.plan
-        second = call.allocate_second()
-        call.run(*addresses, *numbers, library.address(out), library.address(second), stream)
-        return out, second, call.plan
+    def _run(self, out: Any, inputs: tuple[Any, ...], *numbers: int) -> Any:
+        """For when `_repeat`, which has the plan of the last call, will not do."""
+        library = framework_of(inputs[self._lead])
+        inputs = self._converted(library, inputs)
+        kept = next((kept for kept in self._kept if kept.repeat.fits(*inputs)), None) or self._plan(
+            library, inputs
+        )
+        self._repeat = kept.repeat
+        if (result := kept.repeat(out, *inputs, *numbers)) is None:
+            raise InputError(f"'out' must be a contiguous {kept.output}, beside the inputs")
+        return result
 
     def _converted(self, library: Framework, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
-        dtypes = self._dtypes(inputs[0]).items()
-        if inputs[0] is None:
-            raise InputError(f"'{next(iter(dtypes))[0]}' must be an array")
+        lead = inputs[self._lead]
+        dtypes = self._dtypes(lead).items()
+        if lead is None:
+            raise InputError(f"'{list(dtypes)[self._lead][0]}' must be an array")
         return tuple(
-            None if array is None else _passable(library, name, array, dtype, inputs[0])
+            None if array is None else _passable(library, name, array, dtype, lead)
             for (name, dtype), array in zip(dtypes, inputs, strict=True)
         )
 
@@ -174,20 +154,20 @@ class Planner:
                 raise InputError(f"'{name}' must be {wanted}, not {value!r}") from None
         return description
 
-    def _plan(self, library: Framework, inputs: tuple[Any, ...], key: Any) -> Call:
-        description, device = self._described(inputs), library.device(inputs[0])
+    def _plan(self, library: Framework, inputs: tuple[Any, ...]) -> _Kept:
+        lead = inputs[self._lead]
+        description, device = self._described(inputs), library.device(lead)
         with library.on_device(device):
             place = self._host_place if device < 0 else _DEVICE
             plan = description.plan(place, *map(framework("numpy").address, self._fixed))
         run, dtype, shapes = self._outputs(plan, description)
-        allocators = [library.allocator(shape, dtype, inputs[0]) for shape in shapes]
-        second = allocators[1] if len(shapes) > 1 else None
-        call = Call(
-            plan, run, dtype, shapes[0], allocators[0], second, lambda: library.wait(device)
+        allocators = [library.allocator(shape, dtype, lead) for shape in shapes]
+        repeat = Repeat(
+            run, inputs, library.probes, library.address, library.stream_of(device), allocators
         )
-        with self._lock:
-            if len(self._calls) == _MOST_PLANS:
-                del self._calls[next(iter(self._calls))]
-            self._calls[key] = call
+        kept = _Kept(
+            repeat, plan, f"{dtype} array of shape {list(shapes[0])}", lambda: library.wait(device)
+        )
+        self._kept = [kept, *self._kept[: _MOST_PLANS - 1]]
         self.summary = plan.summary
-        return call
+        return kept

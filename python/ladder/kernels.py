@@ -64,8 +64,8 @@ class Peak(Planner):
         super().__init__(_kernels.Peak, host_on, fit=_FITS.index(fit))
 
     def __call__(self, planes: Array, index: Any = None, out: Array | None = None) -> Array:
-        peaks: Array = self._run((planes, index), out)[0]
-        return peaks
+        peaks: Array | None = self._repeat(out, planes, index)
+        return self._run(out, (planes, index)) if peaks is None else peaks
 
     def _dtypes(self, main: Any) -> dict[str, str]:
         return {"planes": "float32", "index": "int64"}
@@ -94,8 +94,8 @@ class Fourier(Planner):
         )
 
     def __call__(self, points: Array, weights: Any = None, out: Array | None = None) -> Array:
-        sums: Array = self._run((points, weights), out)[0]
-        return sums
+        sums: Array | None = self._repeat(out, points, weights)
+        return self._run(out, (points, weights)) if sums is None else sums
 
     def _dtypes(self, main: Any) -> dict[str, str]:
         is_narrow = framework_of(main).has_type(main, "float32")
@@ -120,7 +120,12 @@ class Heating(NamedTuple):
     """The seconds that each step took."""
 
 
+_new_heating = functools.partial(tuple.__new__, Heating)
+
+
 class Bioheat(Planner):
+    _lead = 1
+
     def __init__(
         self,
         labels: Any,
@@ -161,11 +166,12 @@ class Bioheat(Planner):
     def __call__(
         self, source: Any, start: Any = None, sink: Any = None, out: Any = None
     ) -> Heating:
-        temperature, hottest, plan = self._run((source, start, sink), out)
-        return Heating(temperature, hottest, plan.dt)
+        both = self._repeat(out, start, source, sink)
+        both = both or self._run(out, (start, source, sink))
+        return _new_heating((*both, self._dt))
 
     def _dtypes(self, main: Any) -> dict[str, str]:
-        return {"source": "float32", "start": "float32", "sink": "float32"}
+        return {"start": "float32", "source": "float32", "sink": "float32"}
 
     def _sizes(self, *inputs: Any) -> dict[str, Any]:
         for name, volume in zip(self._dtypes(None), inputs, strict=True):
@@ -173,11 +179,8 @@ class Bioheat(Planner):
         return {}
 
     def _outputs(self, plan: Plan, description: Any) -> _Outputs:
-        return (
-            lambda source, start, *rest: plan.bioheat(start, source, *rest),
-            "float32",
-            [self._shape, (1,)],
-        )
+        self._dt = plan.dt
+        return plan.bioheat, "float32", [self._shape, (1,)]
 
 
 def _whole(what: str, values: Any) -> Any:
@@ -195,8 +198,8 @@ class OverlapAdd(Planner):
         super().__init__(_kernels.OverlapAdd, host_on, filters, **sizes, hop=hop, z_step=z_step)
 
     def __call__(self, z: Array, out: Array | None = None) -> Array:
-        x: Array = self._run((z,), out)[0]
-        return x
+        x: Array | None = self._repeat(out, z)
+        return self._run(out, (z,)) if x is None else x
 
     def _dtypes(self, main: Any) -> dict[str, str]:
         return {"z": "complex64"}
@@ -236,8 +239,8 @@ class Teukolsky(Planner):
         )
 
     def __call__(self, orbit: Array, th: Any, first: int = 0, out: Array | None = None) -> Array:
-        source: Array = self._run((orbit, th), out, first)[0]
-        return source
+        source: Array | None = self._repeat(out, orbit, th, first)
+        return self._run(out, (orbit, th), first) if source is None else source
 
     def _converted(self, library: Framework, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
         return super()._converted(

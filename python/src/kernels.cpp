@@ -9,6 +9,8 @@
 #include <bit>
 #include <memory>
 
+#include "repeat.hpp"
+
 namespace nb = nanobind;
 
 namespace {
@@ -93,6 +95,7 @@ class Fields {
 
 NB_MODULE(_kernels, module) {
   nb::set_leak_warnings(false);
+  ladder::python::bind_repeat(module);
   nb::class_<Plan>(module, "Plan")
       .def_prop_ro("summary", [](const Plan& self) { return ladder_summary(self.plan.get()); })
       .def_prop_ro("dt", [](const Plan& self) { return ladder_bioheat_dt(self.plan.get()); })

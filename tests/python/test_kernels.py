@@ -110,6 +110,7 @@ PLANES, TISSUE = np.ones((2, 3, 3)), [[1, 1000, 3600, 0.5, 10]]
         (lambda: kernels.peak(PLANES[0]), r"not \[n, h, w\]"),
         (lambda: kernels.peak(PLANES * 1j), "cannot be taken as float32"),
         (lambda: kernels.peak(PLANES * 1e300), "overflow"),
+        (lambda: kernels.peak(PLANES, out=np.frombuffer(bytes(32), "f4").reshape(2, 4)), "'out'"),
         (lambda: kernels.peak(None), "must be an array"),
         (lambda: kernels.peak(PLANES, [0, 9]), r"index\[1\] is 9"),
         (lambda: kernels.peak(PLANES, [0.5, 1]), "cannot be taken as int64"),

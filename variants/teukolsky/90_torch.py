@@ -1,7 +1,7 @@
 """The separable form of the source, on real and imaginary parts, under `torch.compile`.
 
 The coefficients are a thousand complex operations a step, which `torch.compile` does not take. They
-are traced into one element-wise kernel for PyTorch's jiterator.
+are traced into one kernel for PyTorch's run-time compiler.
 """
 
 import math
@@ -11,11 +11,20 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
-from torch.cuda.jiterator import _create_multi_output_jit_fn
 
 import ladder
 
 problem = ladder.join("teukolsky")
+
+
+COMPLEX = """
+struct C { double re, im; __device__ C(double x, double y = 0) : re(x), im(y) {} };
+__device__ C operator+(C x, C y) { return {x.re + y.re, x.im + y.im}; }
+__device__ C operator*(C x, C y) { return {x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re}; }
+__device__ C operator*(C x, double y) { return {x.re * y, x.im * y}; }
+__device__ C operator*(double x, C y) { return y * x; }
+__device__ C operator/(double x, C y) { return C(y.re, -y.im) * (x / (y.re * y.re + y.im * y.im)); }
+"""
 
 
 class Symbol:
@@ -29,7 +38,7 @@ class Symbol:
         if isinstance(other, Symbol):
             text = other.name
         else:
-            text = f"T({other.real}, {other.imag})" if other.imag else repr(float(other.real))
+            text = f"C({other.real}, {other.imag})" if other.imag else repr(float(other.real))
         return Symbol(self.lines, form.format(self.name, text))
 
     def __add__(self, other: Any) -> "Symbol":
@@ -84,7 +93,7 @@ def coefficients(orbit: list[Symbol], given: dict[str, Any]) -> list[Symbol]:
     rp, tp, phip, r1, r2, r3, t1, t2, t3, p1, p2 = orbit
     r, drdt, dthdt, theta = Jet(rp, r1, r2), Jet(r1, r2, r3), Jet(t1, t2, t3), Jet(tp, t1, t2)
     sine, cosine = tp.applied("::sin({})"), tp.applied("::cos({})")
-    mode = phip.applied("T(::cos({0} * {1}), -::sin({0} * {1}))", mm)
+    mode = phip.applied("C(::cos({0} * {1}), -::sin({0} * {1}))", mm)
     s, c = theta.chain(sine, cosine, -1 * sine), theta.chain(cosine, -1 * sine, -1 * cosine)
     w2 = r * r + a * a
     Delta = w2 - 2 * M * r
@@ -118,12 +127,16 @@ def coefficients(orbit: list[Symbol], given: dict[str, Any]) -> list[Symbol]:
 
 
 def coefficients_code(given: dict[str, Any]) -> str:
-    """The jiterator takes eight inputs at most, so the orbit's columns come in complex pairs."""
-    lines: list[str] = []
-    orbit = [Symbol(lines, f"in{i // 2}.{'imag' if i % 2 else 'real'}()") for i in range(11)]
-    stores = [f"out{i} = {value.name};" for i, value in enumerate(coefficients(orbit, given))]
-    arrays = ", ".join(f"T{role}{i}" for role in (" in", "& out") for i in range(6))
-    return f"template <typename T> void coefficients({arrays}) {{ {' '.join(lines + stores)} }}"
+    """A thread for each step writes its six, into an array of [6, steps]."""
+    lines = [
+        "const int step = blockIdx.x * blockDim.x + threadIdx.x;",
+        "if (step >= steps) return;",
+    ]
+    orbit = [Symbol(lines, f"orbit[11 * step + {i}]") for i in range(11)]
+    values = coefficients(orbit, given)
+    lines += [f"c[{i} * steps + step] = {value.name};" for i, value in enumerate(values)]
+    start = 'extern "C" __global__ void coefficients(const double* orbit, C* c, int steps) {'
+    return "\n".join([COMPLEX, start, *lines, "}"])
 
 
 def radial_factor(r: Any, given: dict[str, Any]) -> Any:
@@ -169,7 +182,7 @@ def combine(field: Tensor, i_field: Tensor, *factors: Tensor) -> Tensor:
 @problem.variant(
     "torch",
     name="torch",
-    change="torch.compile, and the jiterator for the coefficients",
+    change="torch.compile, after a kernel for the coefficients",
     kind="peer",
     prepare=True,
     graph=True,
@@ -182,9 +195,9 @@ def prepare(
     def as_parts(values: Any) -> Tensor:
         return torch.from_numpy(np.stack([values.real, values.imag], -1)).cuda()
 
-    of_orbit = _create_multi_output_jit_fn(coefficients_code(parameters), 6)
-    padded = orbit.new_zeros(len(orbit), 12)
-    pairs = padded.view(torch.complex128).unbind(1)
+    of_orbit = torch.cuda._compile_kernel(coefficients_code(parameters), "coefficients")
+    steps = len(orbit)
+    c = orbit.new_empty(6, steps, 2)
     radial = as_parts(radial_factor(r.cpu().numpy(), parameters))
     # In a tensor they are sure to stay float64 inside a kernel.
     numbers = np.array([parameters[name] for name in ("M", "a", "wr", "wt")], np.float64)
@@ -195,8 +208,7 @@ def prepare(
     product = torch.compile(combine, fullgraph=True, dynamic=False)
 
     def launch() -> Tensor:
-        padded[:, :11] = orbit
-        c = torch.view_as_real(torch.stack(of_orbit(*pairs)))
+        of_orbit(grid=(-(-steps // 32), 1, 1), block=(32, 1, 1), args=[orbit, c, steps])
         radii, factor = r, radial
         if first is not None:
             window = first + offsets

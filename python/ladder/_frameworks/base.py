@@ -12,6 +12,8 @@ class Framework:
     """What Ladder needs of an array library. The defaults suit one that works on the host."""
 
     title: str
+    probes: Sequence[Callable[[Any], Any]] = ()
+    """Between them they give an array's device, type, shape and layout. They must be quick."""
 
     # For variants.
 
@@ -70,15 +72,9 @@ class Framework:
         """-1 for the host."""
         return -1
 
-    def is_writable(self, array: Any) -> bool:
-        return True
-
-    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
-        """Their layouts as one key, their addresses, and the current stream where the first is.
-
-        Every call of ladder.kernels comes here. Raises AttributeError for another library's array.
-        """
-        raise NotImplementedError
+    def stream_of(self, device: int) -> Callable[[], int]:
+        """Gives its current stream."""
+        return int
 
     def on_device(self, device: int) -> AbstractContextManager[Any]:
         return nullcontext()

@@ -1,6 +1,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from operator import attrgetter
 from typing import Any
 
 import cupy
@@ -20,6 +21,8 @@ def _poisoned(size: int) -> Any:
 
 class CuPy(Framework):
     title = "CuPy"
+    probes = tuple(map(attrgetter, ("dtype", "shape", "_c_contiguous", "data.device_id")))
+    address: Any = attrgetter("data.ptr")
 
     def view(self, array: Array) -> Any:
         return cupy.from_dlpack(array)
@@ -48,25 +51,13 @@ class CuPy(Framework):
         # Its pool does not tell where that is, so this lasts until the next use_stream().
         cupy.cuda.set_allocator(_poisoned)
 
-    def address(self, array: Any) -> int:
-        address: int = array.data.ptr
-        return address
-
     def device(self, array: Any) -> int:
         device: int = array.data.device_id
         return device
 
-    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
-        layouts: list[Any] = []
-        addresses = []
-        for a in arrays:
-            if a is None:
-                layouts.append(None)
-                addresses.append(0)
-            else:
-                layouts += a.data.device_id, a.dtype, a.shape, a.flags.c_contiguous
-                addresses.append(a.data.ptr)
-        return tuple(layouts), addresses, cupy.cuda.get_current_stream(layouts[0]).ptr
+    def stream_of(self, device: int) -> Callable[[], int]:
+        current = cupy.cuda.get_current_stream
+        return lambda: current(device).ptr
 
     def on_device(self, device: int) -> AbstractContextManager[Any]:
         context: AbstractContextManager[Any] = cupy.cuda.Device(device)

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ def _dtype(array: Array) -> Any:
 
 class NumPy(Framework):
     title = "NumPy"
+    probes = (attrgetter("dtype", "shape", "flags.c_contiguous", "flags.behaved", "flags.aligned"),)
 
     def view(self, array: Array) -> Any:
         return array.as_bytes().reshape(-1).view(_dtype(array)).reshape(array.shape)
@@ -52,15 +54,6 @@ class NumPy(Framework):
 
     def allocator(self, shape: Sequence[int], dtype: str, like: Any) -> Callable[[], Any]:
         return lambda: np.empty(shape, dtype)
-
-    def is_writable(self, array: Any) -> bool:
-        return bool(array.flags.writeable)
-
-    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
-        layouts = [
-            None if a is None else (type(a), a.dtype, a.shape, self.is_plain(a)) for a in arrays
-        ]
-        return tuple(layouts), [0 if a is None else a.ctypes.data for a in arrays], 0
 
     def settings(self) -> dict[str, Any]:
         return {"errors": np.geterr(), "buffer": np.getbufsize()}

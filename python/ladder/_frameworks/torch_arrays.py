@@ -1,6 +1,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -66,6 +67,15 @@ def _read(setting: Setting) -> Any:
 
 class PyTorch(Framework):
     title = "PyTorch"
+    probes = (
+        attrgetter("dtype"),
+        attrgetter("shape"),
+        torch.Tensor.get_device,
+        torch.Tensor.is_contiguous,
+        torch.Tensor.is_conj,
+        torch.Tensor.is_neg,
+    )
+    address = staticmethod(torch.Tensor.data_ptr)
 
     def view(self, array: Array) -> Any:
         return torch.from_dlpack(array)
@@ -103,10 +113,6 @@ class PyTorch(Framework):
                     self.view(Array.at(block["address"], "uint8", [block["size"]], True)).fill_(255)
         torch.cuda.synchronize()
 
-    def address(self, array: Any) -> int:
-        address: int = array.data_ptr()
-        return address
-
     def is_plain(self, array: Any) -> bool:
         return bool(array.is_contiguous()) and not (array.is_conj() or array.is_neg())
 
@@ -114,26 +120,9 @@ class PyTorch(Framework):
         device: int = array.get_device()
         return device
 
-    def inspect(self, arrays: Sequence[Any]) -> tuple[Any, list[int], int]:
-        layouts: list[Any] = []
-        addresses = []
-        for a in arrays:
-            if a is None:
-                layouts.append(None)
-                addresses.append(0)
-            else:
-                layouts += (
-                    a.get_device(),
-                    a.dtype,
-                    a.shape,
-                    a.is_contiguous(),
-                    a.is_conj(),
-                    a.is_neg(),
-                )
-                addresses.append(a.data_ptr())
+    def stream_of(self, device: int) -> Callable[[], int]:
         # As Triton does: the public function takes 3 µs.
-        stream = 0 if layouts[0] < 0 else torch._C._cuda_getCurrentRawStream(layouts[0])
-        return tuple(layouts), addresses, stream
+        return int if device < 0 else functools.partial(torch._C._cuda_getCurrentRawStream, device)
 
     def on_device(self, device: int) -> AbstractContextManager[Any]:
         return nullcontext() if device < 0 else torch.cuda.device(device)
