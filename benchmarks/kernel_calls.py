@@ -64,7 +64,7 @@ def microseconds(call: Call) -> float:
 
 
 def microseconds_over_library() -> dict[str, list[float]]:
-    """The C function's time, and what is added on PyTorch and on CuPy, without `out` and with it."""
+    """The C function's time, and what is added on PyTorch and CuPy, without `out` and with it."""
     figures = {}
     for problem, (planner, arrays) in examples().items():
         tensors, others = (
