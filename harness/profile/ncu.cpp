@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/kernel_name.hpp"
 #include "core/self.hpp"
 #include "core/text.hpp"
 #include "profile/ncu_counters.hpp"
@@ -12,8 +13,20 @@ namespace {
 
 using Kernels = std::vector<ProfiledKernel>;
 
-bool launches(const Row& traced, const std::string& symbol) {
-  return find_named(traced.kernels, symbol) != nullptr;
+/// Nsight Compute counts launches by a kernel's bare name, without its template arguments.
+bool launches(const Row& traced, const Activity& shape) {
+  return std::ranges::any_of(traced.kernels,
+                             [name = short_name(shape.name)](const Activity& other) {
+                               return short_name(other.name) == name;
+                             });
+}
+
+/// Those that it would tell apart.
+std::int64_t distinct_shapes(const Row& traced) {
+  std::set<std::tuple<std::string, std::int64_t, int>> shapes;
+  for (const Activity& shape : traced.kernels)
+    shapes.emplace(short_name(shape.name), shape.blocks, shape.threads);
+  return std::ssize(shapes);
 }
 
 bool has_shape(const ProfiledKernel& kernel, const Activity& shape) {
@@ -149,14 +162,14 @@ std::vector<NcuBatch> plan_batches(const std::vector<Row>& traced, std::int64_t 
     // A repeat may have other arguments, so it is passed over only in a launch too long to profile
     // whole.
     const std::int64_t shapes = std::ssize(row.kernels), all = row.launches.value_or(0);
-    const bool by_shape =
-        0 < shapes && shapes <= most_kernels && (all == shapes || all > most_kernels);
+    const bool by_shape = 0 < shapes && shapes <= most_kernels && shapes == distinct_shapes(row) &&
+                          (all == shapes || all > most_kernels);
     // A name tells a batch's kernels apart, so no two of its variants may share one.
     const auto has_room = [&](const NcuBatch& batch) {
       return by_shape && batch.by_shape &&
              std::ranges::none_of(batch.entries, [&](std::size_t other) {
                return std::ranges::any_of(row.kernels, [&](const Activity& shape) {
-                 return launches(traced[other], shape.name);
+                 return launches(traced[other], shape);
                });
              });
     };

@@ -82,6 +82,15 @@ TEST(Ncu, AsksOnlyForWhatTheCardHas) {
               testing::Contains("mine,dram__bytes.sum,sm__ops_path_tensor_src_fp8_dst_fp32.sum"));
 }
 
+TEST(Ncu, KeepsInstancesOfOneTemplateApart) {
+  const Activity one{.name = "_Z1kILi1EEvv", .count = 1}, two{.name = "_Z1kILi2EEvv", .count = 1};
+  const auto traced = [](const std::vector<Activity>& kernels) {
+    return Row{.status = Status::ok, .launches = std::ssize(kernels), .kernels = kernels};
+  };
+  EXPECT_EQ(plan_batches({traced({one}), traced({two})}, 12).size(), 2);
+  EXPECT_FALSE(plan_batches({traced({one, two})}, 12).front().by_shape);
+}
+
 TEST(Ncu, BatchesOnlyVariantsWhoseKernelsCanBeToldApart) {
   const auto traced = [](const std::vector<std::pair<const char*, int>>& kernels) {
     Row row{.status = Status::ok, .launches = 0};
