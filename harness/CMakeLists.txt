@@ -1,5 +1,6 @@
 include(../cmake/Harness.cmake)
 include(../cmake/NewStudy.cmake)
+include(../cmake/Page.cmake)
 
 file(GLOB base_sources CONFIGURE_DEPENDS core/*.cpp io/*.cpp)
 add_library(ladder_base STATIC ${base_sources})
@@ -9,9 +10,12 @@ target_link_libraries(ladder_base PUBLIC OpenMP::OpenMP_CXX PRIVATE fmt::fmt)
 
 file(GLOB command_sources CONFIGURE_DEPENDS
      check/*.cpp compile/*.cpp measure/*.cpp worker/*.cpp tune/*.cpp results/*.cpp report/*.cpp
-     profile/*.cpp cli/*.cpp module/*.cpp)
+     report/page/*.cpp profile/*.cpp cli/*.cpp module/*.cpp)
 _ladder_embed_example(${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
-add_library(ladder_commands STATIC ${command_sources} ${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
+_ladder_embed_page(${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
+add_library(ladder_commands STATIC ${command_sources} ${CMAKE_CURRENT_BINARY_DIR}/example.cpp
+            ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
+target_include_directories(ladder_commands SYSTEM PRIVATE ${LADDER_DTL_DIR})
 target_include_directories(ladder_commands PUBLIC .)
 target_link_libraries(ladder_commands PUBLIC ladder_base fmt::fmt nlohmann_json::nlohmann_json
                       PRIVATE benchmark::benchmark CLI11::CLI11)

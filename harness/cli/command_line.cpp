@@ -293,6 +293,23 @@ class CommandLine {
         ->type_name("VARIANT");
     add_clock(command);
     command->add_flag("!--no-methods", options_.report.methods, "Leave out the methods paragraph");
+    repeated(command, "--without", options_.left_out, "GLOB", "Leave variants out");
+    command->add_option("--rate", options_.report.rates.rate, "What --layout rates counts")
+        ->capture_default_str()
+        ->check(CLI::IsMember({"work", "flops", "bytes"}));
+    command
+        ->add_option("--peer", options_.report.rates.peer,
+                     "For --layout rates; default: the first peer")
+        ->type_name("VARIANT");
+    Style& style = options_.report.style;
+    repeated(command, "--columns", style.columns, "A,B", "The columns to show, in order")
+        ->delimiter(',');
+    repeated(command, "--name", options_.names, "NAME=TEXT",
+             "Show a variant or a heading by another name");
+    command->add_option("--caption", style.caption, "Of the one table, or the title of the page");
+    command->add_option("--label", style.label, "The LaTeX label of the one table");
+    command->add_option("--width", style.width, "For a paper: brief figures, and the best in bold")
+        ->check(CLI::IsMember({"column", "page"}));
     repeated(command, "--problem", options_.problems, "GLOB", "Select problems");
     repeated(command, "--case", options_.cases, "GLOB", "Select cases");
     repeated(command, "--point", options_.points, "GLOB",

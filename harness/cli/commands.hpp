@@ -20,6 +20,10 @@ struct Options {
   std::vector<std::string> problems;
   std::vector<std::string> cases;
   std::vector<std::string> variants;
+  /// Globs over the variants that a report leaves out.
+  std::vector<std::string> left_out;
+  /// Each "name=text".
+  std::vector<std::string> names;
   /// Globs over a sweep's points.
   std::vector<std::string> points;
   /// Each "key=value".

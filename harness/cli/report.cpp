@@ -24,6 +24,11 @@ int report_command(const Options& options) {
   Globs cases(options.cases, "case");
   Globs variants(options.variants, "variant");
   Globs points(options.points, "point");
+  Globs left_out(options.left_out, "variant");
+  const auto shows = [&](const std::string& variant) {
+    const bool is_selected = variants.matches(variant);
+    return (options.left_out.empty() || !left_out.matches(variant)) && is_selected;
+  };
   const auto elsewhere = [&](const auto& item) {
     return !problems.matches(item.problem) || !cases.matches(item.case_name);
   };
@@ -39,18 +44,20 @@ int report_command(const Options& options) {
     std::erase_if(source.results.counters, [&](const Counters& counters) {
       const std::string suffix = sweep_suffix(counters.sweep);
       return elsewhere(counters) || !points.matches(suffix.empty() ? "none" : suffix.substr(1)) ||
-             !variants.matches(counters.variant);
+             !shows(counters.variant);
     });
     std::erase_if(source.results.searches, [&](const SearchRecord& search) {
       const std::string suffix = sweep_suffix(search.sweep);
       return elsewhere(search) || !points.matches(suffix.empty() ? "none" : suffix.substr(1)) ||
-             !variants.matches(search.variant);
+             !shows(search.variant);
     });
-    for (const Row& row : source.results.rows) variants.matches(row.variant);
+    for (const Row& row : source.results.rows) shows(row.variant);
   }
-  for (const Globs* globs : {&problems, &cases, &points, &variants}) globs->require_all_used();
+  for (const Globs* globs : {&problems, &cases, &points, &variants, &left_out})
+    globs->require_all_used();
 
-  report.ladders.shows = [&](const std::string& variant) { return variants.matches(variant); };
+  report.ladders.shows = shows;
+  report.style.names = parse_pairs(options.names, "--name");
   std::cout << make_report(sources, report);
   return kExitFine;
 }

@@ -24,14 +24,27 @@ std::string two_digits(double value) { return rounded(value, place_of(value) - 1
 
 Cell with_uncertainty(double value, double low, double high, const std::string& unit) {
   const double reach = std::max({value - low, high - value, value * 1e-4});
-  if (reach > value / 2) {
-    return Cell::of_number(two_digits(value),
-                           fmt::format("{} ({} to {})", unit, two_digits(low), two_digits(high)));
-  }
   const int place = place_of(reach / 1.9);
   const double step = std::pow(10.0, place);
-  return Cell::of_number(
-      rounded(value, place) + " ± " + rounded(std::ceil(reach / step - 1e-6) * step, place), unit);
+  Cell cell =
+      reach > value / 2
+          ? Cell::of_number(two_digits(value),
+                            fmt::format("{} ({} to {})", unit, two_digits(low), two_digits(high)))
+          : Cell::of_number(rounded(value, place) + " ± " +
+                                rounded(std::ceil(reach / step - 1e-6) * step, place),
+                            unit);
+  cell.estimate = {value, reach, unit};
+  return cell;
+}
+
+Cell three_digits(double value, const std::string& unit) {
+  return Cell::of_number(rounded(value, std::min(0, place_of(value * 1.0005) - 2)), unit);
+}
+
+Cell brief_time(double microseconds) {
+  if (microseconds < 999.5) return three_digits(microseconds, " µs");
+  return microseconds < 999'500 ? three_digits(microseconds / 1e3, " ms")
+                                : three_digits(microseconds / 1e6, " s");
 }
 
 Cell with_prefix(double value, const std::string& unit) {
@@ -46,12 +59,17 @@ Cell with_prefix(double value, const std::string& unit) {
 }
 
 Cell time_cell(const Timing& timing) {
-  return with_uncertainty(timing.median, timing.low, timing.high);
+  Cell cell = with_uncertainty(timing.median, timing.low, timing.high);
+  cell.estimate = {timing.median, std::max(timing.median - timing.low, timing.high - timing.median),
+                   kTimeUnit};
+  return cell;
 }
 
 Cell speedup_cell(const Speedup& speedup) {
   if (speedup.verdict == Verdict::no_difference) return to_string(speedup.verdict);
-  return with_uncertainty(speedup.ratio, speedup.low, speedup.high, "×");
+  Cell cell = with_uncertainty(speedup.ratio, speedup.low, speedup.high, "×");
+  if (speedup.verdict == Verdict::faster) cell.merit = speedup.ratio;
+  return cell;
 }
 
 Cell share_cell(const Share& share) {
@@ -74,8 +92,11 @@ Cell error_cell(const Row& row) {
 }
 
 Cell outcome_cell(const Step& step) {
-  if (step.time != nullptr) return time_cell(*step.time);
-  return step.row->status == Status::ok ? "not on this clock" : to_string(step.row->status);
+  if (step.time == nullptr)
+    return step.row->status == Status::ok ? "not on this clock" : to_string(step.row->status);
+  Cell cell = time_cell(*step.time);
+  if (step.enters_ratios()) cell.merit = -step.time->median;
+  return cell;
 }
 
 std::string to_string(Verdict verdict) {

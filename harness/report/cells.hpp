@@ -15,6 +15,13 @@ Cell with_uncertainty(double value, double low, double high, const std::string& 
 /// Three digits and an SI prefix, such as "3.41 G".
 Cell with_prefix(double value, const std::string& unit = {});
 
+Cell three_digits(double value, const std::string& unit = {});
+/// Such as "611 ms".
+Cell brief_time(double microseconds);
+
+/// The unit of a time's estimate, which its cell leaves to the heading.
+inline const std::string kTimeUnit = "µs";
+
 Cell time_cell(const Timing& timing);
 Cell speedup_cell(const Speedup& speedup);
 Cell share_cell(const Share& share);

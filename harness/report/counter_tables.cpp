@@ -168,6 +168,17 @@ Table kernels_table(const ProfiledCase& profiled) {
 
 }  // namespace
 
+Table counters_beside(const Counters& step, const Counters* parent) {
+  const Source none;
+  ProfiledCase both{"", nullptr};
+  if (parent != nullptr) both.members.emplace_back(parent, &none);
+  both.members.emplace_back(&step, &none);
+  Table table = totals_table(both, false);
+  table.caption.clear();
+  table.drop_empty_columns();
+  return table;
+}
+
 std::vector<Table> counter_tables(const std::vector<Source>& sources,
                                   const std::vector<Ladder>& ladders) {
   std::vector<Table> tables;

@@ -17,8 +17,12 @@ struct Document {
 std::string as_text(const Document& document);
 std::string as_markdown(const Document& document);
 
-/// Needs booktabs and siunitx.
-std::string as_latex(const Document& document);
+/// Needs booktabs and siunitx. `width` is as in Style.
+std::string as_latex(const Document& document, const std::string& width = "");
+
+/// One page that loads nothing, with each ladder as a tree, and then `ending`.
+std::string as_html(const std::vector<Ladder>& ladders, const Document& ending,
+                    const std::string& title);
 
 /// Defines \LadderValue{row}{figure} for every figure of every step.
 std::string latex_macros(const std::vector<Ladder>& ladders);

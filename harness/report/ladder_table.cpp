@@ -113,7 +113,8 @@ Table ladder_table(const Ladder& ladder) {
                           {"launches"},
                           {"abs. error"},
                           {error_heading(ladder)}},
-              .notes = notes_of(ladder)};
+              .notes = notes_of(ladder),
+              .essentials = {ladder.clock, "over parent", "over baseline", "rate"}};
   const Step* above = nullptr;
   for (const Step& step : ladder.steps) {
     // The note names them all in one line.

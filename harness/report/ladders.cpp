@@ -163,6 +163,11 @@ void require_known_baseline(const std::vector<Ladder>& ladders, const std::strin
 
 }  // namespace
 
+const Step* Ladder::find(const std::string& label) const {
+  const auto found = std::ranges::find(steps, label, &Step::label);
+  return found == steps.end() ? nullptr : &*found;
+}
+
 std::string machine_of(const Context& context) { return context.gpu.value_or(context.cpu); }
 
 std::vector<std::string> different_conditions(const Source& a, const Source& b, Conditions which) {

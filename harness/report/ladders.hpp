@@ -47,6 +47,9 @@ struct Ladder {
   /// The variant that should have been the baseline, if that has no time and another stands in.
   std::string missing_baseline = {};
 
+  /// Null if it has no such step.
+  const Step* find(const std::string& label) const;
+
   /// Any row, for the fields that all share.
   const Row& facts() const { return *steps.front().row; }
   const Context& context() const { return steps.front().source->results.context; }

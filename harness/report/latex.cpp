@@ -14,8 +14,20 @@ namespace {
 
 /// What fits on a page, at two lines a row.
 constexpr std::size_t kRowsPerFloat = 22;
-/// The text width of a two-column article.
-constexpr double kPagePoints = 469;
+
+/// How a table is set.
+struct Measure {
+  const char* environment;
+  const char* size;
+  /// The text's width, and that of a letter, a little on the wide side.
+  double points, letter_points;
+};
+
+constexpr Measure kInFull = {"table*", "scriptsize", 469, 3.8};
+constexpr Measure kAcrossPage = {"table*", "footnotesize", 469, 4.3};
+/// A column is 241 points in ACM's class, 252 in IEEE's and 229 in LaTeX's own.
+constexpr Measure kInColumn = {"table", "footnotesize", 235, 4.3};
+
 /// LaTeX can hold only so many floats back.
 constexpr std::size_t kFloatsPerFlush = 30;
 /// A longer name or heading is given a paragraph column, which wraps.
@@ -33,11 +45,12 @@ std::string typeset(const Cell& cell) {
 }
 
 /// Safe in \label and \csname. Other bytes become "+" and two hex digits, so names stay distinct.
-std::string key_of(const std::string& name) {
+std::string key_of(const std::string& name, std::string_view also_safe = "") {
   std::string key;
   for (const char c : name) {
     const auto byte = static_cast<unsigned char>(c);
-    const bool safe = std::isalnum(byte) != 0 || contains(std::string_view("/=.,_-"), c);
+    const bool safe = std::isalnum(byte) != 0 || contains(std::string_view("/=.,_-"), c) ||
+                      contains(also_safe, c);
     key += safe ? std::string(1, c) : fmt::format("+{:02x}", byte);
   }
   return key;
@@ -57,14 +70,17 @@ std::string stacked(const std::string& heading) {
   return lines.size() == 1 ? lines[0] : R"(\shortstack[r]{)" + join(lines, R"(\\ )") + "}";
 }
 
-std::string tabular(const Table& table, std::size_t first, std::size_t end) {
+std::string tabular(const Table& table, std::size_t first, std::size_t end,
+                    const Measure& measure) {
+  const std::vector<std::optional<double>> best = table.best_merits();
   const bool long_names = std::ranges::any_of(
       table.rows, [](const auto& row) { return row[0].before.size() > kLongestName; });
   std::string layout;
   std::vector<std::string> headings;
   for (const Column& column : table.columns) {
     if (column.kind == ColumnKind::prose) continue;
-    const char* const name_column = long_names ? R"(p{0.15\linewidth})" : "l";
+    const std::string name_column =
+        long_names ? fmt::format("p{{{:.0f}pt}}", kLongestName * measure.letter_points) : "l";
     layout += column.kind == ColumnKind::name ? name_column : "r";
     headings.push_back(stacked(column.heading));
   }
@@ -76,7 +92,11 @@ std::string tabular(const Table& table, std::size_t first, std::size_t end) {
     std::vector<std::string> cells;
     std::string prose;
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
-      const std::string cell = typeset(table.rows[row][column]);
+      const Cell& entry = table.rows[row][column];
+      // siunitx sets numbers upright whatever the font around them, and these have no exponent.
+      const std::string cell = entry.merit && entry.merit == best[column]
+                                   ? "\\textbf{" + latex_text(entry.text()) + "}"
+                                   : typeset(entry);
       if (table.columns[column].kind == ColumnKind::prose) {
         prose += cell;
       } else {
@@ -93,26 +113,28 @@ std::string tabular(const Table& table, std::size_t first, std::size_t end) {
   return text + "\\bottomrule\n\\end{tabular*}\n";
 }
 
-/// In points, at \scriptsize, a little on the wide side.
-double estimated_width(const Table& table, std::size_t column) {
+/// In points.
+double estimated_width(const Table& table, std::size_t column, const Measure& measure) {
   if (table.columns[column].kind == ColumnKind::prose) return 0;
   std::size_t bytes = 0;
   for (const std::string& word : split(table.columns[column].heading, ' '))
     bytes = std::max(bytes, word.size());
   for (const auto& row : table.rows) bytes = std::max(bytes, row[column].text().size());
-  return 4 + 3.8 * static_cast<double>(column == 0 ? std::min(bytes, kLongestName) : bytes);
+  return 4 + measure.letter_points *
+                 static_cast<double>(column == 0 ? std::min(bytes, kLongestName) : bytes);
 }
 
 /// The table in as many parts as it takes to fit the page's width. Each has the first column.
-std::vector<Table> fitted(const Table& table) {
+std::vector<Table> fitted(const Table& table, const Measure& measure) {
   std::vector<Table> parts;
-  double used = kPagePoints;
+  double used = measure.points;
   for (std::size_t column = 1; column < table.columns.size(); ++column) {
-    const double width = estimated_width(table, column);
-    if (parts.empty() || used + width > kPagePoints) {
+    const double width = estimated_width(table, column, measure);
+    if (parts.empty() || used + width > measure.points) {
       Table& part = parts.emplace_back(Table{table.id, table.caption, {table.columns[0]}});
+      part.marks_best = table.marks_best;
       for (const auto& row : table.rows) part.rows.push_back({row[0]});
-      used = estimated_width(table, 0);
+      used = estimated_width(table, 0, measure);
     }
     used += width;
     parts.back().columns.push_back(table.columns[column]);
@@ -124,34 +146,35 @@ std::vector<Table> fitted(const Table& table) {
 }
 
 std::string float_of(const Table& table, std::size_t first, std::size_t end,
-                     const std::vector<Table>& parts, const std::string& label) {
+                     const std::vector<Table>& parts, const std::string& label,
+                     const Measure& measure) {
   std::vector<std::string> tabulars;
   tabulars.reserve(parts.size());
-  for (const Table& part : parts) tabulars.push_back(tabular(part, first, end));
+  for (const Table& part : parts) tabulars.push_back(tabular(part, first, end, measure));
   std::string text = fmt::format(
-      "\\begin{{table*}}[tp]\n\\caption{{{}{}}}\n\\label{{{}}}\n"
-      "\\smallskip\\scriptsize\\setlength{{\\tabcolsep}}{{2pt}}\\raggedright\n{}",
-      latex_text(table.caption), first > 0 ? " Continued." : "", label,
-      join(tabulars, "\\par\\medskip\n"));
+      "\\begin{{{}}}[tp]\n\\caption{{{}{}}}\n\\label{{{}}}\n"
+      "\\smallskip\\{}\\setlength{{\\tabcolsep}}{{2pt}}\\raggedright\n{}",
+      measure.environment, latex_text(table.caption), first > 0 ? " Continued." : "", label,
+      measure.size, join(tabulars, "\\par\\medskip\n"));
   if (end == table.rows.size()) {
     for (const std::string& note : table.notes) text += "\\par " + latex_text(note) + "\n";
   }
-  return text + "\\end{table*}\n";
+  return fmt::format("{}\\end{{{}}}%\n", text, measure.environment);
 }
 
 constexpr std::string_view kLookUp =
     R"(% \LadderValue{problem/variant/case}{figure} gives one figure. Needs siunitx.
-\providecommand{\LadderSet}[3]{\expandafter\gdef\csname ladder:\detokenize{#1:#2}\endcsname{#3}}
+\providecommand{\LadderSet}[3]{\expandafter\gdef\csname ladder:\detokenize{#1:#2}\endcsname{#3}}%
 \providecommand{\LadderValue}[2]{%
   \ifcsname ladder:\detokenize{#1:#2}\endcsname\csname ladder:\detokenize{#1:#2}\endcsname
-  \else\PackageError{ladder}{There is no figure '\detokenize{#2}' for '\detokenize{#1}'}{}\fi}
+  \else\PackageError{ladder}{There is no figure '\detokenize{#2}' for '\detokenize{#1}'}{}\fi}%
 )";
 
 void define_figures(const Ladder& ladder, const Step& step, const std::string& key,
                     std::string& text) {
   const auto define = [&](const char* figure, const Cell& cell, const char* unit = "") {
     if (cell.empty()) return;
-    text += fmt::format("\\LadderSet{{{}}}{{{}}}{{{}{}}}\n", key, figure, typeset(cell), unit);
+    text += fmt::format("\\LadderSet{{{}}}{{{}}}{{{}{}}}%\n", key, figure, typeset(cell), unit);
   };
   const Row& row = *step.row;
   const char* const microseconds = R"(\,\textmu{}s)";
@@ -176,24 +199,28 @@ void define_figures(const Ladder& ladder, const Step& step, const std::string& k
 }
 
 /// "name", and then "name:2" and so on when it comes again, as it does for a second card.
-std::string unique(const std::string& name, std::map<std::string, int>& uses) {
+std::string unique(const std::string& name, std::map<std::string, int>& uses,
+                   std::string_view also_safe = "") {
   const int use = ++uses[name];
-  return use == 1 ? key_of(name) : fmt::format("{}:{}", key_of(name), use);
+  return key_of(name, also_safe) + (use == 1 ? "" : fmt::format(":{}", use));
 }
 
 }  // namespace
 
-std::string as_latex(const Document& document) {
+std::string as_latex(const Document& document, const std::string& width) {
+  const Measure& measure = width.empty() ? kInFull : width == "page" ? kAcrossPage : kInColumn;
   std::string text;
   std::map<std::string, int> uses;
   std::size_t floats = 0;
   for (const Table& table : document.tables) {
-    const std::vector<Table> parts = fitted(table);
+    const std::vector<Table> parts = fitted(table, measure);
     const std::size_t rows = std::max<std::size_t>(1, 2 * kRowsPerFloat / (parts.size() + 1));
     for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += rows) {
       const std::size_t end = std::min(first + rows, table.rows.size());
-      text += float_of(table, first, end, parts, "tab:" + unique(table.id, uses));
-      text += ++floats % kFloatsPerFlush == 0 ? "\\clearpage\n\n" : "\n";
+      const std::string label =
+          table.label.empty() ? "tab:" + unique(table.id, uses) : unique(table.label, uses, ":");
+      text += float_of(table, first, end, parts, label, measure);
+      if (++floats % kFloatsPerFlush == 0) text += "\\clearpage\n";
     }
   }
   for (const std::string& paragraph : document.paragraphs) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/ladders.hpp"
+#include "report/families.hpp"
 #include "report/table.hpp"
 
 namespace ladder {
@@ -14,6 +14,19 @@ Table ladder_table(const Ladder& ladder);
 
 /// Nothing unless it was run with --sustained.
 std::optional<Table> sustained_table(const Ladder& ladder);
+
+struct RateOptions {
+  /// "work", "flops" or "bytes".
+  std::string rate = "work";
+  /// Empty for the first peer.
+  std::string peer = {};
+};
+
+/// For each problem and type, variants against cases, as rates and as shares of a peer's.
+std::vector<Table> rate_tables(const std::vector<Ladder>& ladders, const RateOptions& options);
+
+/// The main counters of a step, below its parent's if there are any.
+Table counters_beside(const Counters& step, const Counters* parent);
 
 enum class Across { cases, sweeps, cards };
 

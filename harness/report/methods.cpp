@@ -12,7 +12,7 @@
 namespace ladder {
 namespace {
 
-/// What the timed steps of one file, or of like shards, have in common.
+/// What the timed steps of like files have in common.
 struct Usage {
   std::set<const Source*> sources;
   std::set<std::string> clocks;
@@ -25,12 +25,12 @@ struct Usage {
   bool energy = false;
 };
 
-bool are_like_shards(const Context& a, const Context& b) {
-  const auto machine = [](const Context& of) {
-    return std::tie(of.gpu, of.driver, of.toolkit, of.cpu, of.threads, of.compiler, of.flags,
-                    of.dirty);
+/// Files from like machines share a paragraph.
+bool are_alike(const Context& a, const Context& b) {
+  const auto conditions = [](const Context& of) {
+    return std::tie(of.gpu, of.driver, of.toolkit, of.cpu, of.threads, of.cache, of.seed);
   };
-  return of_one_run(a, b) && machine(a) == machine(b);
+  return conditions(a) == conditions(b);
 }
 
 Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
@@ -38,10 +38,7 @@ Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
   for (const Ladder& ladder : ladders) {
     for (const Step& step : ladder.steps) {
       if (step.time == nullptr) continue;
-      if (step.source != &source &&
-          !are_like_shards(source.results.context, step.source->results.context)) {
-        continue;
-      }
+      if (!are_alike(source.results.context, step.source->results.context)) continue;
       usage.sources.insert(step.source);
       usage.clocks.insert(ladder.clock);
       usage.sustained |= step.row->timing("sustained") != nullptr;
@@ -68,11 +65,18 @@ std::string describe_machine(const Context& context, const Usage& usage) {
     if (!usage.sm_mhz.empty()) text += ", SM clock " + span_of(usage.sm_mhz) + " MHz";
     text += ") and ";
   }
-  text += fmt::format("{} ({} threads), with {} ({})", context.cpu, context.threads,
-                      context.compiler, context.flags);
-  if (context.commit.empty()) return text + ".";
-  return fmt::format("{} at commit {}{}.", text, context.commit.substr(0, 12),
-                     context.dirty ? " with local changes" : "");
+  std::vector<std::string> builds, commits;
+  for (const Source* source : usage.sources) {
+    const Context& own = source->results.context;
+    const std::string build = fmt::format("{} ({})", own.compiler, own.flags);
+    const std::string commit = own.commit.substr(0, 12) + (own.dirty ? " with local changes" : "");
+    if (!contains(builds, build)) builds.push_back(build);
+    if (!own.commit.empty() && !contains(commits, commit)) commits.push_back(commit);
+  }
+  text +=
+      fmt::format("{} ({} threads), with {}", context.cpu, context.threads, join(builds, " and "));
+  if (commits.empty()) return text + ".";
+  return fmt::format("{} at commit{} {}.", text, commits.size() > 1 ? "s" : "", join(commits));
 }
 
 std::string describe_clocks(const Context& context, const Usage& usage) {
@@ -156,7 +160,10 @@ std::vector<std::string> describe_methods(const std::vector<Source>& sources,
       text += fmt::format(" Python variants ran in the same rounds, with {}.",
                           fmt::join(usage.software, ", "));
     }
-    if (usage.sources.size() > 1) {
+    const auto is_shard_of_it = [&](const Source* other) {
+      return of_one_run(context, other->results.context);
+    };
+    if (usage.sources.size() > 1 && std::ranges::all_of(usage.sources, is_shard_of_it)) {
       text += fmt::format(" These cases were shared among {} jobs, and no ratio spans two of them.",
                           usage.sources.size());
     }

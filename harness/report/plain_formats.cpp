@@ -38,13 +38,16 @@ std::size_t width_of(const std::string& text) {
 }
 
 /// The headings, a rule and the rows, with each column padded to one width.
-Grid aligned(const Table& table, Escape escape) {
+Grid aligned(const Table& table, Escape escape, const std::string& bold = "") {
+  const std::vector<std::optional<double>> best = table.best_merits();
   Grid grid(table.rows.size() + 2);
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     grid[0].push_back(escape(table.columns[column].heading));
     grid[1].emplace_back("---");
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      grid[row + 2].push_back(escape(table.rows[row][column].text()));
+      const Cell& cell = table.rows[row][column];
+      const std::string mark = cell.merit && cell.merit == best[column] ? bold : "";
+      grid[row + 2].push_back(join({mark, mark}, escape(cell.text())));
     }
     std::size_t width = 0;
     for (const auto& line : grid) width = std::max(width, width_of(line.back()));
@@ -94,7 +97,7 @@ std::string as_text(const Document& document) {
 std::string as_markdown(const Document& document) {
   std::vector<std::string> blocks;
   for (const Table& table : document.tables) {
-    Grid grid = aligned(table, markdown_escaped);
+    Grid grid = aligned(table, markdown_escaped, "**");
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
       if (table.columns[column].kind == ColumnKind::figure) grid[1][column].back() = ':';
     }

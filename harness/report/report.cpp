@@ -12,7 +12,9 @@ namespace ladder {
 namespace {
 
 std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector<Ladder>& ladders,
-                           const std::string& layout) {
+                           const ReportOptions& options) {
+  const std::string& layout = options.layout;
+  if (layout == "rates") return rate_tables(ladders, options.rates);
   if (layout == "cases") return matrix_tables(ladders, Across::cases);
   if (layout == "sweeps") return matrix_tables(ladders, Across::sweeps);
   if (layout == "cards") return matrix_tables(ladders, Across::cards);
@@ -55,6 +57,13 @@ std::string latex_comments(const std::vector<std::string>& lines) {
 
 std::string make_report(const std::vector<Source>& sources, const ReportOptions& options) {
   const std::vector<Ladder> ladders = make_ladders(sources, options.ladders);
+  const Style& style = options.style;
+  const bool has_tables =
+      options.format == "text" || options.format == "md" || options.format == "latex";
+  if (!has_tables &&
+      !(style.columns.empty() && style.names.empty() && style.label.empty() && style.width.empty()))
+    throw InputError(
+        "--columns, --name, --label and --width are for the formats text, md and latex");
   if (options.layout == "macros") {
     if (options.format != "latex") throw InputError("--layout macros needs --format latex");
     return latex_comments(options.gaps) + latex_macros(ladders);
@@ -62,12 +71,17 @@ std::string make_report(const std::vector<Source>& sources, const ReportOptions&
   if (options.format == "header") return as_header(sources);
   if (options.format == "csv") return as_csv(ladders);
 
-  Document document{lay_out(sources, ladders, options.layout)};
+  const bool is_page = options.format == "html";
+  Document document{is_page ? counter_tables(sources, ladders)
+                            : lay_out(sources, ladders, options)};
+  if (!is_page) apply_style(options.style, document.tables);
   if (options.methods) document.paragraphs = describe_methods(sources, ladders);
   std::ranges::copy(options.gaps, std::back_inserter(document.paragraphs));
+  if (is_page) return as_html(ladders, document, options.style.caption);
   if (options.format == "text") return as_text(document);
   if (options.format == "md") return as_markdown(document);
-  return (options.layout == "ladder" ? latex_macros(ladders) + "\n" : "") + as_latex(document);
+  return (options.layout == "ladder" ? latex_macros(ladders) : "") +
+         as_latex(document, options.style.width);
 }
 
 }  // namespace ladder

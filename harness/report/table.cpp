@@ -15,8 +15,25 @@ void Notes::add(const std::string& subject, const std::vector<std::string>& rema
 
 std::vector<std::string> Notes::lines() const {
   std::vector<std::string> lines = remarks_;
-  for (std::string& line : lines) line = join({join(subjects_.at(line)), line}, ": ") + ".";
+  for (std::string& line : lines) {
+    constexpr std::size_t kMostNamed = 12, kNamedOfMany = 3;
+    std::vector<std::string> subjects = subjects_.at(line);
+    const std::size_t all = subjects.size();
+    if (all > kMostNamed) subjects.resize(kNamedOfMany);
+    const std::string others =
+        all > kMostNamed ? " and " + std::to_string(all - kNamedOfMany) + " more" : "";
+    line = join({join(subjects) + others, line}, ": ") + ".";
+  }
   return lines;
+}
+
+std::vector<std::optional<double>> Table::best_merits() const {
+  std::vector<std::optional<double>> best(columns.size());
+  for (std::size_t row = 0; marks_best && rows.size() > 1 && row < rows.size(); ++row) {
+    for (std::size_t column = 0; column < best.size(); ++column)
+      best[column] = std::max(best[column], rows[row][column].merit);
+  }
+  return best;
 }
 
 void Table::drop_empty_columns() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,16 @@ struct Cell {
   std::string before = {};
   std::string number = {};
   std::string after = {};
+
+  struct Estimate {
+    double value;
+    /// The longer side of its interval.
+    double reach;
+    std::string unit;
+  };
+  std::optional<Estimate> estimate = {};
+  /// For a figure that can be the best of its column, which is the one with the most of this.
+  std::optional<double> merit = {};
 
   Cell() = default;
   // NOLINTBEGIN(google-explicit-constructor): most cells are plain words
@@ -60,6 +71,16 @@ struct Table {
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows = {};
   std::vector<std::string> notes = {};
+
+  /// The columns to keep where there is room for only a few. Empty for all.
+  std::vector<std::string> essentials = {};
+  /// Whether the best entry of each column is bold.
+  bool marks_best = false;
+  /// In place of the LaTeX label that its id gives.
+  std::string label = {};
+
+  /// For each column, the merit to mark, if any.
+  std::vector<std::optional<double>> best_merits() const;
 
   /// Such as the device time in a table of CPU variants.
   void drop_empty_columns();
