@@ -25,8 +25,8 @@ struct Measure {
 
 constexpr Measure kInFull = {"table*", "scriptsize", 469, 3.8};
 constexpr Measure kAcrossPage = {"table*", "footnotesize", 469, 4.3};
-/// A column is 241 points in ACM's class, 252 in IEEE's and 229 in LaTeX's own.
-constexpr Measure kInColumn = {"table", "footnotesize", 235, 4.3};
+/// A column is 241 points in ACM's class, and 252 in IEEE's.
+constexpr Measure kInColumn = {"table", "footnotesize", 240, 4.3};
 
 /// LaTeX can hold only so many floats back.
 constexpr std::size_t kFloatsPerFlush = 30;
@@ -57,7 +57,7 @@ std::string key_of(const std::string& name, std::string_view also_safe = "") {
 }
 
 /// Words go on lines of their own, so that a heading is no wider than its figures.
-std::string stacked(const std::string& heading) {
+std::vector<std::string> heading_lines(const std::string& heading) {
   std::vector<std::string> lines;
   for (const std::string& word : split(heading, ' ')) {
     if (!lines.empty() && lines.back().size() + word.size() < 13) {
@@ -66,6 +66,11 @@ std::string stacked(const std::string& heading) {
       lines.push_back(word);
     }
   }
+  return lines;
+}
+
+std::string stacked(const std::string& heading) {
+  std::vector<std::string> lines = heading_lines(heading);
   for (std::string& line : lines) line = latex_text(line);
   return lines.size() == 1 ? lines[0] : R"(\shortstack[r]{)" + join(lines, R"(\\ )") + "}";
 }
@@ -113,15 +118,31 @@ std::string tabular(const Table& table, std::size_t first, std::size_t end,
   return text + "\\bottomrule\n\\end{tabular*}\n";
 }
 
-/// In points.
+/// In letters of the usual width.
+double letters_in(std::string_view text) {
+  double letters = 0;
+  for (const char c : text) {
+    const bool is_wide = contains(std::string_view("%mw"), c) || (c >= 'A' && c <= 'Z');
+    letters += is_wide ? 1.65 : contains(std::string_view(" .,:;()fijlrt"), c) ? 0.7 : 1;
+  }
+  return letters;
+}
+
+/// In points, with the gap before it.
 double estimated_width(const Table& table, std::size_t column, const Measure& measure) {
   if (table.columns[column].kind == ColumnKind::prose) return 0;
-  std::size_t bytes = 0;
-  for (const std::string& word : split(table.columns[column].heading, ' '))
-    bytes = std::max(bytes, word.size());
-  for (const auto& row : table.rows) bytes = std::max(bytes, row[column].text().size());
-  return 4 + measure.letter_points *
-                 static_cast<double>(column == 0 ? std::min(bytes, kLongestName) : bytes);
+  constexpr double kBold = 1.15;
+  const std::optional<double> best = table.best_merits()[column];
+  double letters = 0;
+  for (const std::string& line : heading_lines(table.columns[column].heading))
+    letters = std::max(letters, letters_in(line));
+  for (const auto& row : table.rows) {
+    const Cell& cell = row[column];
+    if (column == 0 && cell.before.size() > kLongestName)
+      return kLongestName * measure.letter_points;
+    letters = std::max(letters, letters_in(cell.text()) * (best && cell.merit == best ? kBold : 1));
+  }
+  return (column == 0 ? 0 : 4) + measure.letter_points * letters;
 }
 
 /// The table in as many parts as it takes to fit the page's width. Each has the first column.

@@ -58,8 +58,15 @@ __global__ void small_grid(Copy c) {
     c.copy(i, sum_down_a_column(c.x[i], 4));
 }
 
-__global__ void __launch_bounds__(kBlock, 8) spills(Copy c) {
-  constexpr int kLive = 48;
+// A multiprocessor of the data-centre cards holds 2,048 threads, and any holds 1,024.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr int kResidentBlocks = 8;
+#else
+constexpr int kResidentBlocks = 4;
+#endif
+
+__global__ void __launch_bounds__(kBlock, kResidentBlocks) spills(Copy c) {
+  constexpr int kLive = 384 / kResidentBlocks;  // Half as many again as a thread has registers.
   float values[kLive];
 #pragma unroll
   for (int k = 0; k < kLive; ++k) values[k] = c.x[thread()] / 64 * k;

@@ -29,11 +29,15 @@ class Tree {
 
   std::string html() {
     std::string html = R"(<p><label>Case <select class="case">)";
-    // It opens on the case that has most steps with counters, and then most with times.
+    // It opens on the case that has most steps with counters, then most GPU steps with times, then
+    // most work.
     const auto* const opening = std::ranges::max(family_.ladders, {}, [](const Ladder* ladder) {
-      return std::pair(
+      return std::tuple(
           std::ranges::count_if(ladder->steps, [](const Step& s) { return s.counters != nullptr; }),
-          std::ranges::count_if(ladder->steps, &Step::enters_ratios));
+          std::ranges::count_if(
+              ladder->steps,
+              [](const Step& s) { return s.enters_ratios() && s.row->role != "cpu"; }),
+          ladder->facts().work);
     });
     opening_ = opening;
     for (const Ladder* ladder : family_.ladders)
