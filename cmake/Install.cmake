@@ -41,9 +41,10 @@ block()
 
   # The scripts, and for each a command in bin that gives it the installed program.
   set(scripts ${LADDER_INSTALL_DATADIR}/scripts)
-  install(FILES scripts/ladder_program.py scripts/plots.py DESTINATION ${scripts})
+  install(FILES scripts/ladder_program.py scripts/plot_style.py scripts/case_plots.py
+                scripts/family_plots.py DESTINATION ${scripts})
   _ladder_installed_path(scripts_from_bin ${CMAKE_INSTALL_BINDIR} ${scripts})
-  foreach(script figures.py slurm)
+  foreach(script figures.py paper.py slurm)
     cmake_path(GET script STEM stem)
     configure_file(cmake/launcher.in ${staged}/ladder-${stem} @ONLY)
     install(PROGRAMS scripts/${script} DESTINATION ${scripts})
@@ -59,7 +60,8 @@ endif()
 
 # The manual, and all that it links to, as they lie in a checkout.
 install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs examples problems reference variants TYPE DOC PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs examples problems reference variants TYPE DOC PATTERN build EXCLUDE PATTERN generated EXCLUDE
+        PATTERN __pycache__ EXCLUDE)
 foreach(folder bindings/include harness/include results/h100)
   install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
 endforeach()

@@ -1,4 +1,4 @@
-# What `report --format html` needs: dtl for its diffs, and highlight.js, which goes into each page.
+# What `report --format html` needs: dtl for its diffs, and Prism, which goes into each page.
 
 # Sets `variable` to the folder that has `file`: an installed one, or else in a pinned release.
 function(_ladder_find_file variable name file suffix repository tag folder)
@@ -12,26 +12,31 @@ function(_ladder_find_file variable name file suffix repository tag folder)
 endfunction()
 
 _ladder_find_file(LADDER_DTL_DIR dtl dtl/dtl.hpp include https://github.com/cubicdaiya/dtl v1.20 .)
-_ladder_find_file(LADDER_HIGHLIGHT_DIR highlightjs highlight.min.js share/javascript/highlight.js
-                  https://github.com/highlightjs/cdn-release 9.18.5 build)
+_ladder_find_file(LADDER_PRISM_DIR prism prism-core.js share/nodejs/prismjs/components
+                  https://github.com/PrismJS/prism v1.29.0 components)
+
+# Appends to `source` a constant with `opening` and the text of the files that follow.
+macro(_ladder_embed name opening)
+  set(text "${opening}")
+  foreach(file ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(READ ${file} part)
+    string(APPEND text "\n${part}")
+  endforeach()
+  # Either would confuse a browser about where the script ends.
+  string(REPLACE "</script" "<\\/script" text "${text}")
+  string(REPLACE "<!--" "<\\!--" text "${text}")
+  string(APPEND source "const char* const ladder::${name} = R\"page(${text})page\";\n")
+endmacro()
 
 # Writes the source file `output`, with the page's style and scripts.
 function(_ladder_embed_page output)
-  set(files ${Ladder_SOURCE_DIR}/harness/report/page/page.css ${Ladder_SOURCE_DIR}/harness/report/page/page.js
-            ${LADDER_HIGHLIGHT_DIR}/highlight.min.js)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
-  set(names kPageStyle kPageScript kHighlighter)
   set(source "#include \"report/page/html.hpp\"\n")
-  foreach(name file IN ZIP_LISTS names files)
-    file(READ ${file} text)
-    # Either would confuse a browser about where the script ends.
-    string(REPLACE "</script" "<\\/script" text "${text}")
-    string(REPLACE "<!--" "<\\!--" text "${text}")
-    if(name STREQUAL kHighlighter)
-      string(PREPEND text "/* highlight.js, (c) Ivan Sagalaev and others, under the BSD 3-Clause License */\n")
-    endif()
-    string(APPEND source "const char* const ladder::${name} = R\"page(${text})page\";\n")
-  endforeach()
+  _ladder_embed(kPageStyle "" ${Ladder_SOURCE_DIR}/harness/report/page/page.css)
+  _ladder_embed(kPageScript "" ${Ladder_SOURCE_DIR}/harness/report/page/page.js)
+  set(prism core clike c cpp python)
+  list(TRANSFORM prism REPLACE ".+" "${LADDER_PRISM_DIR}/prism-\\0.js")
+  _ladder_embed(kHighlighter "/* Prism, (c) Lea Verou, under the MIT License */" ${prism})
   file(WRITE ${output}.new "${source}")
   file(COPY_FILE ${output}.new ${output} ONLY_IF_DIFFERENT)
 endfunction()

@@ -4,18 +4,22 @@
 import argparse
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from ladder_program import Row, add_program_option, report_rows
 
 try:
-    import plots
+    import case_plots
+    import family_plots
     from matplotlib.figure import Figure
+    from plot_style import case_of, group
 except ModuleNotFoundError as missing:
     sys.exit(f"The figures need the Python package {missing.name}.")
 
-REPORT_OPTIONS = ["problem", "case", "variant", "baseline", "clock"]
+REPORT_OPTIONS = ["problem", "case", "point", "variant", "without", "baseline", "clock"]
+KINDS = ["ladder", "time", "scaling", "speedup", "roofline"]
 # Without a date, the same results give the same bytes.
 METADATA: dict[str, dict[str, None]] = {
     "pdf": {"CreationDate": None},
@@ -24,9 +28,8 @@ METADATA: dict[str, dict[str, None]] = {
 }
 
 
-def figures_of(rows: list[Row]) -> Iterator[tuple[str, Figure | None]]:
-    """For the rows of one machine."""
-    for case, members in plots.group(rows, plots.case_of).items():
+def _drawings(rows: list[Row]) -> Iterator[tuple[str, str, Callable[[], Figure | None]]]:
+    for case, members in group(rows, case_of).items():
         timed = [row for row in members if row["time_us"]]
         untimed = [
             row
@@ -34,28 +37,43 @@ def figures_of(rows: list[Row]) -> Iterator[tuple[str, Figure | None]]:
             if row["status"] != "ok" and not row["reason"].startswith("no GPU")
         ]
         if timed:
-            yield f"{case}.ladder", plots.ladder(timed, untimed)
-            yield f"{case}.time", plots.breakdown(timed)
+            yield case, "ladder", partial(case_plots.ladder, timed, untimed)
+            yield case, "time", partial(case_plots.breakdown, timed)
     sized = [row for row in rows if row["time_us"] and float(row["work"]) > 0]
-    for problem, members in plots.group(sized, lambda row: row["problem"]).items():
-        yield f"{problem}.scaling", plots.scaling(members)
-        yield f"{problem}.roofline", plots.roofline(members)
+    for family, members in group(sized, family_plots.family_of).items():
+        yield family, "roofline", partial(family_plots.roofline, members)
+        # A sweep has its own axis, so it does not share a figure with the cases or another sweep.
+        axes = group(members, lambda row: "/" + row["case"] if family_plots.point_of(row) else "")
+        for case, points in axes.items():
+            name = family + case if len(axes) > 1 else family
+            yield name, "scaling", partial(family_plots.scaling, points)
+            yield name, "speedup", partial(family_plots.speedups, points)
+
+
+def figures_of(rows: list[Row], kinds: list[str]) -> Iterator[tuple[str, Figure]]:
+    """For the rows of one machine."""
+    if unknown := set(kinds) - set(KINDS):
+        sys.exit(f"There is no figure {unknown.pop()!r}. The kinds are {', '.join(KINDS)}.")
+    for subject, kind, drawing in _drawings(rows):
+        if kind in kinds and (figure := drawing()) is not None:
+            yield f"{subject}.{kind}", figure
+
+
+def save(figure: Figure, file: Path) -> Path:
+    pending = file.with_name(f".{file.name}")
+    figure.savefig(pending, dpi=300, metadata=METADATA[file.suffix[1:]])
+    return pending.replace(file)
 
 
 def draw(rows: list[Row], folder: Path, formats: list[str]) -> Iterator[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    machines = plots.group(rows, lambda row: row["machine"])
+    machines = group(rows, lambda row: row["machine"])
     for machine, members in machines.items():
-        for name, figure in figures_of(members):
-            if figure is None:
-                continue
+        for name, figure in figures_of(members, KINDS):
             full_name = name if len(machines) == 1 else f"{machine}.{name}"
             stem = re.sub(r"[^\w=,.-]+", "_", full_name.replace("/", "."))
             for extension in formats:
-                file = folder / f"{stem}.{extension}"
-                pending = file.with_name(f".{file.name}")
-                figure.savefig(pending, dpi=300, metadata=METADATA[extension])
-                yield pending.replace(file)
+                yield save(figure, folder / f"{stem}.{extension}")
 
 
 def main() -> None:

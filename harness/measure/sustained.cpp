@@ -87,7 +87,7 @@ Timing over_rounds(const std::vector<double>& edges, std::int64_t launches, cons
 Sustained sustain(const Runner& runner, double launch_us, double seconds,
                   FunctionRef<void()> alive) {
   Gpu& gpu = *runner.gpu;
-  const Sustained shared{.remark = "no sustained figures, since the card is shared"};
+  Sustained shared{.remark = "no sustained figures, since the card is shared"};
   if (gpu.is_shared()) {
     runner.complete();
     return shared;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <cmath>
 #include <map>
 
 #include "core/text.hpp"
@@ -12,8 +13,8 @@
 namespace ladder {
 namespace {
 
-/// What fits on a page, at two lines a row.
-constexpr std::size_t kRowsPerFloat = 22;
+/// What fits on a page: lines of rows, and lines with the notes.
+constexpr double kRowLinesPerFloat = 44, kLinesPerFloat = 54;
 
 /// How a table is set.
 struct Measure {
@@ -23,7 +24,7 @@ struct Measure {
   double points, letter_points;
 };
 
-constexpr Measure kInFull = {"table*", "scriptsize", 469, 3.8};
+constexpr Measure kInFull = {"table*", "scriptsize", 469, 4.1};
 constexpr Measure kAcrossPage = {"table*", "footnotesize", 469, 4.3};
 /// A column is 241 points in ACM's class, and 252 in IEEE's.
 constexpr Measure kInColumn = {"table", "footnotesize", 240, 4.3};
@@ -131,7 +132,7 @@ double letters_in(std::string_view text) {
 /// In points, with the gap before it.
 double estimated_width(const Table& table, std::size_t column, const Measure& measure) {
   if (table.columns[column].kind == ColumnKind::prose) return 0;
-  constexpr double kBold = 1.15;
+  constexpr double kBold = 1.15, kTimesTen = 2;
   const std::optional<double> best = table.best_merits()[column];
   double letters = 0;
   for (const std::string& line : heading_lines(table.columns[column].heading))
@@ -140,7 +141,8 @@ double estimated_width(const Table& table, std::size_t column, const Measure& me
     const Cell& cell = row[column];
     if (column == 0 && cell.before.size() > kLongestName)
       return kLongestName * measure.letter_points;
-    letters = std::max(letters, letters_in(cell.text()) * (best && cell.merit == best ? kBold : 1));
+    const double own = letters_in(cell.text()) + (contains(cell.number, 'e') ? kTimesTen : 0);
+    letters = std::max(letters, own * (best && cell.merit == best ? kBold : 1));
   }
   return (column == 0 ? 0 : 4) + measure.letter_points * letters;
 }
@@ -164,6 +166,15 @@ std::vector<Table> fitted(const Table& table, const Measure& measure) {
     }
   }
   return parts.empty() ? std::vector{table} : parts;
+}
+
+/// A row takes a line in each part, and one for its prose.
+std::size_t rows_per_float(const Table& table, std::size_t parts, const Measure& measure) {
+  double lines = kLinesPerFloat;
+  for (const std::string& note : table.notes)
+    lines -= std::ceil(letters_in(note) * measure.letter_points / measure.points);
+  return std::max<std::size_t>(
+      1, static_cast<std::size_t>(std::clamp(lines, 0.0, kRowLinesPerFloat)) / (parts + 1));
 }
 
 std::string float_of(const Table& table, std::size_t first, std::size_t end,
@@ -235,7 +246,7 @@ std::string as_latex(const Document& document, const std::string& width) {
   std::size_t floats = 0;
   for (const Table& table : document.tables) {
     const std::vector<Table> parts = fitted(table, measure);
-    const std::size_t rows = std::max<std::size_t>(1, 2 * kRowsPerFloat / (parts.size() + 1));
+    const std::size_t rows = rows_per_float(table, parts.size(), measure);
     for (std::size_t first = 0; first == 0 || first < table.rows.size(); first += rows) {
       const std::size_t end = std::min(first + rows, table.rows.size());
       const std::string label =

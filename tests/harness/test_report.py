@@ -207,6 +207,7 @@ def test_latex_compiles_and_fits_two_columns(ladder, root, run, save, tmp_path):
     published = sorted((root / "results/h100").glob("*.json"))
     reports = [[save(run), "--layout", layout] for layout in ("ladder", "cases", "cards")]
     reports += [[*published, "--layout", layout] for layout in ("ladder", "cases", "sweeps")]
+    reports += [[*published, "--layout", "ladder", "--width", "page"]]
     for options in reports:
         (tmp_path / "tables.tex").write_text(ladder("report", *options, "--format", "latex").stdout)
         quote = (
@@ -358,7 +359,9 @@ def test_figures_come_in_every_kind_and_format(ladder, root, run, save, tmp_path
     subprocess.run(
         [sys.executable, root / "scripts/figures.py", *options], cwd=tmp_path, check=True
     )
-    for name in ("peak.post.ladder", "peak.post.time", "peak.scaling", "peak.roofline"):
+    for name in (
+        f"peak.{kind}" for kind in "post.ladder post.time scaling speedup roofline".split()
+    ):
         for extension, start in {"pdf": b"%PDF", "svg": b"<?xml", "png": b"\x89PNG"}.items():
             assert (tmp_path / "figures" / f"{name}.{extension}").read_bytes().startswith(start)
     assert "fused_fit" in (tmp_path / "figures/peak.post.ladder.svg").read_text()

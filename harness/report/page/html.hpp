@@ -22,7 +22,7 @@ std::string html_diff(std::string_view before, std::string_view after, const std
 /// Rate against case, as lines. Empty for a family of one ladder.
 std::string html_rate_figure(const Family& family);
 
-/// CMake defines these, from page.css, page.js and highlight.js.
+/// CMake defines these, from page.css, page.js and Prism.
 extern const char* const kPageStyle;
 extern const char* const kPageScript;
 extern const char* const kHighlighter;

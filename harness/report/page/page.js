@@ -10,11 +10,12 @@ for (const select of document.querySelectorAll("select.case")) {
   show(); // A browser may have restored an earlier choice.
 }
 
-// Code is highlighted when it is first opened. highlight.js escapes the text that it is given.
+// Code is highlighted when it is first opened. Prism escapes the text that it is given.
 document.addEventListener("toggle", (event) => {
   for (const code of event.target.querySelectorAll(":scope > .code[data-language]")) {
+    const { language } = code.dataset;
     for (const line of code.children) {
-      line.innerHTML = hljs.highlight(code.dataset.language, line.textContent, true).value;
+      line.innerHTML = Prism.highlight(line.textContent, Prism.languages[language], language);
     }
     delete code.dataset.language;
   }
