@@ -33,10 +33,10 @@ def _name_rows(axes: Axes, rows: list[Row]) -> None:
 
 def _stairs(axes: Axes, rows: list[Row]) -> None:
     """Down from each parent to its step's line, and across by what the step gained or lost."""
-    places = {row["variant"]: place for place, row in enumerate(rows)}
+    places = {(row["variant"], row["time_us"]): place for place, row in enumerate(rows)}
     times = _seconds(rows)
     for place, row in enumerate(rows):
-        if (parent := places.get(row["parent"])) is not None:
+        if (parent := places.get((row["parent"], row["parent_us"]))) is not None:
             corners = [times[parent], times[parent], times[place]], [parent, place, place]
             axes.plot(*corners, color="0.45", linewidth=0.6, zorder=1)
 

@@ -1,5 +1,6 @@
 """The figures of a family: the cases and sizes of one problem and type."""
 
+import math
 import re
 import statistics
 from collections.abc import Iterator
@@ -22,13 +23,14 @@ def family_of(row: Row) -> str:
     return row["problem"] + "".join(TYPE.findall(row["point"]))
 
 
-def point_of(row: Row) -> str:
-    """Its place in a sweep, if any."""
-    return TYPE.sub("", row["point"]).removeprefix("/")
+def axis_of(row: Row) -> str:
+    """What a sweep holds fixed along its last key: the case and its other keys. Else empty."""
+    held, _, last = TYPE.sub("", row["point"]).rpartition("/")
+    return f"/{row['case']}{held}" if last else ""
 
 
 def _heading(row: Row) -> str:
-    return point_of(row) or row["case"]
+    return TYPE.sub("", row["point"]).rpartition("/")[2] or row["case"]
 
 
 def _leading_series(rows: list[Row]) -> Iterator[tuple[int, list[Row]]]:
@@ -58,6 +60,10 @@ def _name(row: Row) -> str:
     return f"{row['label']} ({row['precision']})" if row["precision"] else row["label"]
 
 
+def _rate(row: Row, time: str = "time_us") -> float:
+    return float(row["work"]) / float(row[time]) * 1e6
+
+
 def _clocks(rows: list[Row]) -> str:
     return " or ".join(sorted({row["clock"] for row in rows})) + " clock"
 
@@ -78,10 +84,7 @@ def _ceilings(rows: list[Row]) -> dict[str, float]:
     """For each heading, the rate that would bind its fastest row at full precision."""
     bound = [row for row in rows if row["ceiling_share"] and not row["precision"]]
     return {
-        _heading(row): float(row["work"])
-        / float(row["device_us"])
-        * 1e6
-        / float(row["ceiling_share"])
+        _heading(row): _rate(row, "device_us") / float(row["ceiling_share"])
         for row in sorted(bound, key=lambda row: float(row["rate_per_s"]))
     }
 
@@ -91,22 +94,29 @@ def scaling(rows: list[Row]) -> Figure | None:
     sizes, size_name = _sizes(rows)
     if len(set(sizes.values())) < 2:
         return None
-    figure, axes = canvas(family_of(rows[0]), rows[0], 2.8)
+    figure, axes = canvas(family_of(rows[0]) + axis_of(rows[0]), rows[0], 2.8)
     rates = []
     for style, members in _leading_series(rows):
-        points = sorted(members, key=lambda row: sizes[_heading(row)])
+        timed = {_heading(row): row for row in members}
+        headings = sorted(sizes, key=sizes.__getitem__)
+        # NaN breaks the line where the variant has no time.
         middle, most, least = (
-            [float(row["work"]) / float(row[f"time_us{end}"]) * 1e6 for row in points]
+            [_rate(timed[at], f"time_us{end}") if at in timed else math.nan for at in headings]
             for end in ("", "_low", "_high")
         )
-        x = [sizes[_heading(row)] for row in points]
-        line = "--" if points[0]["role"] == "peer" else "-"
+        x = [sizes[heading] for heading in headings]
+        line = "--" if members[0]["role"] == "peer" else "-"
         colour = COLOURS[style]
         axes.plot(
-            x, middle, line + MARKERS[style], color=colour, fillstyle="none", label=_name(points[0])
+            x,
+            middle,
+            line + MARKERS[style],
+            color=colour,
+            fillstyle="none",
+            label=_name(members[0]),
         )
         axes.vlines(x, least, most, color=colour, linewidth=0.5)
-        rates += middle
+        rates += map(_rate, members)
     if ceilings := sorted((sizes[heading], rate) for heading, rate in _ceilings(rows).items()):
         axes.plot(*zip(*ceilings, strict=True), ":", color="0.3", label="ceiling")
     log_axis(axes, "x", " ")
@@ -132,7 +142,7 @@ def speedups(all_rows: list[Row]) -> Figure | None:
     series = list(_leading_series([row for row in rows if row["label"] != baseline]))
     if not series:
         return None
-    figure, axes = canvas(family_of(rows[0]), rows[0], 2.8)
+    figure, axes = canvas(family_of(rows[0]) + axis_of(rows[0]), rows[0], 2.8)
     headings = list(group(rows, _heading))
     width = 0.84 / len(series)
     for style, members in series:

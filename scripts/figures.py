@@ -43,7 +43,7 @@ def _drawings(rows: list[Row]) -> Iterator[tuple[str, str, Callable[[], Figure |
     for family, members in group(sized, family_plots.family_of).items():
         yield family, "roofline", partial(family_plots.roofline, members)
         # A sweep has its own axis, so it does not share a figure with the cases or another sweep.
-        axes = group(members, lambda row: "/" + row["case"] if family_plots.point_of(row) else "")
+        axes = group(members, family_plots.axis_of)
         for case, points in axes.items():
             name = family + case if len(axes) > 1 else family
             yield name, "scaling", partial(family_plots.scaling, points)

@@ -15,13 +15,13 @@ Choices = dict[str, Any]
 
 
 def as_options(choices: Choices) -> list[str]:
-    """A list repeats its option, a table gives KEY=VALUE for each entry, and true is a flag."""
+    """A list repeats its option, a table gives KEY=VALUE for each entry, and true sets a flag."""
     options = []
     for key, value in choices.items():
         if isinstance(value, dict):
             options += [f"--{key}={name}={text}" for name, text in value.items()]
         elif isinstance(value, bool):
-            options += [f"--{key}"] if value else []
+            options.append(f"--{key}={str(value).lower()}")
         else:
             options += [f"--{key}={one}" for one in (value if isinstance(value, list) else [value])]
     return options
@@ -42,7 +42,11 @@ class Paper:
             self.choices, ["results", "document", "names", "tables", "figures"], str(file)
         )
         self.folder, self.program = file.absolute().parent, program
+        for key in ("names", "tables", "figures"):
+            if not isinstance(self.choices.get(key, {}), dict):
+                sys.exit(f"{file}: {key} must be a heading, as in [{key}]")
         self.names: dict[str, str] = self.choices.get("names", {})
+        self.variants: set[str] = set()
 
     def parts(self, kind: str) -> list[tuple[str, list[Path], Choices]]:
         """Each table or figure, with its results files and its other choices."""
@@ -58,7 +62,9 @@ class Paper:
 
     def rows(self, files: list[Path], choices: Choices) -> list[Row]:
         selection = {key: choices[key] for key in REPORT_OPTIONS if key in choices}
-        return report_rows(self.program, files, *as_options(selection))
+        rows = report_rows(self.program, files, *as_options(selection))
+        self.variants |= {row["variant"] for row in rows}
+        return rows
 
     def table(self, files: list[Path], choices: Choices) -> str:
         shown = {row["variant"] for row in self.rows(files, choices)}
@@ -93,9 +99,14 @@ class Paper:
         out.mkdir(parents=True, exist_ok=True)
         for name, files, choices in self.parts("tables"):
             table = self.table(files, choices)
-            (out / f"{name}.tex").write_text(table, encoding="utf-8")
+            suffix = {"latex": "tex", "text": "txt"}.get(
+                form := choices.get("format", "latex"), form
+            )
+            (out / f"{name}.{suffix}").write_text(table, encoding="utf-8")
         for name, files, choices in self.parts("figures"):
             self.figure(name, files, choices, out / f"{name}.pdf")
+        if unused := sorted(self.names.keys() - self.variants):
+            sys.exit(f"[names] has {unused[0]!r}, which is in no table or figure")
 
     def typeset(self, out: Path) -> None:
         """Twice, for the references."""

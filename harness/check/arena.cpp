@@ -1,5 +1,7 @@
 #include "check/arena.hpp"
 
+#include <fmt/format.h>
+
 #include <cstring>
 
 #include "core/instance.hpp"
@@ -64,7 +66,8 @@ void Arena::take_output(const std::string& name, void* data) {
   for (const auto* buffers : {&inputs_, &outputs_}) {
     for (const auto& [other, buffer] : *buffers) {
       if (start >= buffer.data + buffer.bytes || start + output.bytes <= buffer.data) continue;
-      throw VariantError("what it returns for '" + name + "' is only a view of '" + other + "'");
+      throw VariantError(
+          fmt::format("what it returns for '{}' is only a view of '{}'", name, other));
     }
   }
   memory_.copy(output.data, data, output.bytes);

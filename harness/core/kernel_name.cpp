@@ -48,12 +48,17 @@ std::int64_t integer_argument(const std::string& text) {
   return text == "true" ? 1 : std::strtoll(text.c_str() + (text.rfind(')') + 1), nullptr, 10);
 }
 
-}  // namespace
-
-std::string demangled(const std::string& name) {
+std::string demangled_type_or_symbol(const std::string& name) {
   const std::unique_ptr<char, decltype(&std::free)> text(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
   return text ? text.get() : name;
+}
+
+}  // namespace
+
+std::string demangled(const std::string& name) {
+  // A C function named "f" would come out as the type "float".
+  return name.starts_with("_Z") ? demangled_type_or_symbol(name) : name;
 }
 
 std::string short_name(const std::string& mangled) {
@@ -95,7 +100,7 @@ std::string cpp_name(Type type) {
 }
 
 std::vector<std::string> parameter_types(const std::string& signature) {
-  const std::string type = demangled(signature);
+  const std::string type = demangled_type_or_symbol(signature);
   std::vector<std::string> types = items_at(type, type.find("(*)") + 3);
   std::erase(types, "");
   return types;
@@ -129,7 +134,8 @@ void validate_kernel(const KernelSource& source, const Parameters& defaults) {
   }
   const std::size_t opening = source.name.find('<');
   if (opening == std::string::npos) return;
-  const std::string built = demangled(source.built_name), stem = source.name.substr(0, opening + 1);
+  const std::string built = demangled_type_or_symbol(source.built_name),
+                    stem = source.name.substr(0, opening + 1);
   const std::size_t found = built.find(stem, built.find('<'));
   if (found == std::string::npos) return;  // It is known by an alias.
   const auto named = items_at(source.name, opening);

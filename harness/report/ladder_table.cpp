@@ -80,6 +80,9 @@ std::vector<std::string> remarks_on(const Step& step) {
         fmt::format("computes in {}, with an error of {}", row.precision, error_cell(row).text()));
   }
   if (row.replayed && row.status == Status::ok) remarks.emplace_back("replayed as a CUDA graph");
+  if (step.over_parent && step.parent_label != row.parent &&
+      step.parent_label != row.parent + step.label.substr(row.variant.size()))
+    remarks.push_back("set against its parent's fastest setting, " + step.parent_label);
   if (!row.throttling.empty()) remarks.push_back("throttled by " + join(row.throttling));
   if (step.share && step.share->implausible) {
     remarks.emplace_back("over 105% of the ceiling, so its declared work or its time is off");

@@ -96,14 +96,30 @@ std::vector<Ladder> merge(const std::vector<Source>& sources) {
   return merged;
 }
 
-std::optional<Step> choose_baseline(const std::vector<Step>& steps, const std::string& wanted) {
-  const std::function<bool(const Step&)> preferences[] = {
-      [&](const Step& step) { return step.row->variant == wanted || step.label == wanted; },
-      [](const Step& step) { return step.row->variant == kNaive; },
-      [](const Step& step) { return step.row->role == "gpu"; }, [](const Step&) { return true; }};
-  for (const auto& preferred : preferences) {
+using Places = std::unordered_map<std::string, std::size_t>;
+
+/// By label and by variant. A variant whose knobs are swept stands at its fastest setting, so that
+/// no gain over it is inflated.
+Places places_of(const std::vector<Step>& steps) {
+  Places places;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (!steps[i].enters_ratios()) continue;
+    places[steps[i].label] = i;
+    std::size_t& fastest = places.try_emplace(steps[i].row->variant, i).first->second;
+    if (steps[i].time->median < steps[fastest].time->median) fastest = i;
+  }
+  return places;
+}
+
+std::optional<Step> choose_baseline(const std::vector<Step>& steps, const Places& places,
+                                    const std::string& wanted) {
+  for (const std::string& name : {wanted, std::string(kNaive)}) {
+    if (places.contains(name)) return steps[places.at(name)];
+  }
+  for (const bool any_role : {false, true}) {
     for (const Step& step : steps) {
-      if (step.enters_ratios() && preferred(step)) return step;
+      if (step.enters_ratios() && (any_role || step.row->role == "gpu"))
+        return steps[places.at(step.row->variant)];
     }
   }
   return {};
@@ -115,14 +131,8 @@ Speedup speedup(const Step& baseline, const Step& step) {
 }
 
 void add_ratios(Ladder& ladder, const std::string& wanted_baseline) {
-  std::unordered_map<std::string, std::size_t> by_name;
-  for (std::size_t i = 0; i < ladder.steps.size(); ++i) {
-    const Step& step = ladder.steps[i];
-    if (!step.enters_ratios()) continue;
-    by_name[step.label] = i;
-    by_name.try_emplace(step.row->variant, i);
-  }
-  ladder.baseline = choose_baseline(ladder.steps, wanted_baseline);
+  const Places by_name = places_of(ladder.steps);
+  ladder.baseline = choose_baseline(ladder.steps, by_name, wanted_baseline);
   if (!ladder.baseline) return;
   const std::string& named = wanted_baseline.empty() ? kNaive : wanted_baseline;
   const auto is_named = [&](const Step& step) {
@@ -137,6 +147,7 @@ void add_ratios(Ladder& ladder, const std::string& wanted_baseline) {
     auto parent = by_name.find(step.row->parent + step.label.substr(step.row->variant.size()));
     if (parent == by_name.end()) parent = by_name.find(step.row->parent);
     if (parent == by_name.end()) continue;
+    step.parent_label = ladder.steps[parent->second].label;
     step.parent_time = ladder.steps[parent->second].time;
     step.over_parent = speedup(ladder.steps[parent->second], step);
   }

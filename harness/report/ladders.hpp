@@ -26,6 +26,8 @@ struct Step {
   const Timing* time = nullptr;
   std::optional<Speedup> over_parent = {};
   std::optional<Speedup> over_baseline = {};
+  /// Of the step that `over_parent` is over.
+  std::string parent_label = {};
   const Timing* parent_time = nullptr;
   std::optional<Share> share = {};
   const Counters* counters = nullptr;

@@ -189,6 +189,7 @@ std::string float_of(const Table& table, std::size_t first, std::size_t end,
       measure.environment, latex_text(table.caption), first > 0 ? " Continued." : "", label,
       measure.size, join(tabulars, "\\par\\medskip\n"));
   if (end == table.rows.size()) {
+    if (!table.notes.empty()) text += "\\par\\smallskip\n";
     for (const std::string& note : table.notes) text += "\\par " + latex_text(note) + "\n";
   }
   return fmt::format("{}\\end{{{}}}%\n", text, measure.environment);

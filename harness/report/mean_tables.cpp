@@ -20,6 +20,13 @@ std::optional<double> speedup_of(const Step* step, const Ladder& ladder,
   return step->over_baseline ? step->over_baseline->ratio : 1;
 }
 
+/// Here the rivals lie along a row, so only a row's best keeps a merit, and all such are equal.
+void mark_best(std::vector<Cell>& row) {
+  const std::optional<double> best = std::ranges::max(row, {}, &Cell::merit).merit;
+  for (Cell& cell : row)
+    cell.merit = best && cell.merit == best ? std::optional(1.0) : std::nullopt;
+}
+
 Table mean_table(const std::vector<const Ladder*>& ladders) {
   const Ladder& first = *ladders.front();
   std::string baseline = first.missing_baseline;
@@ -69,7 +76,9 @@ Table mean_table(const std::vector<const Ladder*>& ladders) {
     const double mean = std::exp(log_sums[i] / static_cast<double>(counts[i]));
     means.push_back(counts[i] == 0 ? Cell()
                                    : Cell::of_number(fmt::format("{:.2f}", mean), "×" + coverage));
+    if (coverage.empty() && mean > 1) means.back().merit = mean;
   }
+  for (std::vector<Cell>& row : table.rows) mark_best(row);
   table.notes = notes.lines();
   return table;
 }

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "report/cells.hpp"
 #include "report/layouts.hpp"
+#include "report/styling.hpp"
 
 namespace ladder {
 namespace {
@@ -70,6 +71,7 @@ Table rate_table(const Family& family, const RateOptions& options) {
   for (const Ladder* ladder : family.ladders) table.columns.push_back({family.heading_of(*ladder)});
   if (!peer.empty()) table.columns.push_back({"mean"});
   Notes notes;
+  double widest = 0;
   for (const Step* listed : family.steps()) {
     if (listed->row->role == "demonstration" || listed->row->skipped_for == kForNoGpu) continue;
     std::vector<Cell>& cells = table.rows.emplace_back(1, marked_name(listed->label, *listed->row));
@@ -87,6 +89,8 @@ Table rate_table(const Family& family, const RateOptions& options) {
       }
       Cell& cell = cells.emplace_back(three_digits(rate / std::pow(1e3, prefix)));
       cell.merit = rate;
+      const Timing& time = *step->time;
+      widest = std::max({widest, time.median / time.low - 1, 1 - time.median / time.high});
       if (peers == 0) continue;
       if (listed->label != peer) cell.after = " (" + percent_cell(rate / peers).text() + ")";
       log_sum += std::log(rate / peers);
@@ -96,9 +100,11 @@ Table rate_table(const Family& family, const RateOptions& options) {
     const double mean = std::exp(log_sum / static_cast<double>(shares));
     Cell& cell = cells.emplace_back(shares == 0 ? Cell() : percent_cell(mean));
     if (shares == family.ladders.size()) cell.merit = mean;
-    if (shares > 0 && !cell.merit) cell.after += fmt::format(" (of {})", shares);
+    if (shares > 0 && !cell.merit)
+      cell.after += fmt::format(" ({} of {})", shares, family.ladders.size());
   }
   table.notes = notes.lines();
+  note_intervals(widest, table);
   return table;
 }
 

@@ -53,17 +53,28 @@ std::string latex_comments(const std::vector<std::string>& lines) {
   return text;
 }
 
-}  // namespace
-
-std::string make_report(const std::vector<Source>& sources, const ReportOptions& options) {
-  const std::vector<Ladder> ladders = make_ladders(sources, options.ladders);
+void require_all_apply(const ReportOptions& options) {
   const Style& style = options.style;
-  const bool has_tables =
-      options.format == "text" || options.format == "md" || options.format == "latex";
+  const std::string& format = options.format;
+  const bool has_tables = format == "text" || format == "md" || format == "latex";
   if (!has_tables &&
       !(style.columns.empty() && style.names.empty() && style.label.empty() && style.width.empty()))
     throw InputError(
         "--columns, --name, --label and --width are for the formats text, md and latex");
+  if (!has_tables && format != "html" && !style.caption.empty())
+    throw InputError("--format " + format + " has no caption");
+  if (format == "html" && options.layout != "ladder")
+    throw InputError("--format html has a layout of its own");
+  if ((!has_tables || options.layout != "rates") &&
+      (!options.rates.peer.empty() || options.rates.rate != RateOptions().rate))
+    throw InputError("--peer and --rate are for the tables of --layout rates");
+}
+
+}  // namespace
+
+std::string make_report(const std::vector<Source>& sources, const ReportOptions& options) {
+  const std::vector<Ladder> ladders = make_ladders(sources, options.ladders);
+  require_all_apply(options);
   if (options.layout == "macros") {
     if (options.format != "latex") throw InputError("--layout macros needs --format latex");
     return latex_comments(options.gaps) + latex_macros(ladders);
@@ -74,7 +85,12 @@ std::string make_report(const std::vector<Source>& sources, const ReportOptions&
   const bool is_page = options.format == "html";
   Document document{is_page ? counter_tables(sources, ladders)
                             : lay_out(sources, ladders, options)};
-  if (!is_page) apply_style(options.style, document.tables);
+  std::set<std::string> variants;
+  for (const Ladder& ladder : ladders) {
+    for (const Step& step : ladder.steps) variants.insert(step.row->variant);
+    if (ladder.baseline) variants.insert(ladder.baseline->row->variant);
+  }
+  if (!is_page) apply_style(options.style, variants, document.tables);
   if (options.methods) document.paragraphs = describe_methods(sources, ladders);
   std::ranges::copy(options.gaps, std::back_inserter(document.paragraphs));
   if (is_page) return as_html(ladders, document, options.style.caption);

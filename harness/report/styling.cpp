@@ -14,8 +14,9 @@ namespace {
 constexpr std::string_view kMicroseconds = " µs";
 
 std::string without_unit(const std::string& heading) {
-  return heading.ends_with(kMicroseconds) ? heading.substr(0, heading.size() - kMicroseconds.size())
-                                          : heading;
+  if (!heading.ends_with(kMicroseconds)) return heading;
+  return heading.substr(0,
+                        heading.find_last_not_of(", ", heading.size() - kMicroseconds.size()) + 1);
 }
 
 /// So that "over_parent" and "Wall" need no quotes or care.
@@ -71,10 +72,13 @@ void rename(std::string& text, const std::map<std::string, std::string>& names,
   }
 }
 
-void rename_all(const std::map<std::string, std::string>& names, Table& table,
-                std::set<std::string>& found) {
-  rename(table.caption, names, found);
-  for (std::string& note : table.notes) rename(note, names, found);
+/// In a sentence only variants are renamed, since a heading such as "mean" is also a plain word.
+void rename_all(const std::map<std::string, std::string>& names,
+                const std::set<std::string>& variants, Table& table, std::set<std::string>& found) {
+  std::map<std::string, std::string> of_variants = names;
+  std::erase_if(of_variants, [&](const auto& name) { return !variants.contains(name.first); });
+  rename(table.caption, of_variants, found);
+  for (std::string& note : table.notes) rename(note, of_variants, found);
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     rename(table.columns[column].heading, names, found);
     if (table.columns[column].kind == ColumnKind::prose) continue;
@@ -83,6 +87,12 @@ void rename_all(const std::map<std::string, std::string>& names, Table& table,
 }
 
 }  // namespace
+
+void note_intervals(double widest, Table& table) {
+  if (widest > 0)
+    table.notes.push_back(
+        fmt::format("Every 95% interval is within {:.0f}%.", std::ceil(100 * widest)));
+}
 
 void make_brief(Table& table) {
   double widest = 0;
@@ -103,13 +113,17 @@ void make_brief(Table& table) {
   }
   if (const std::size_t unit = table.caption.rfind(" in µs."); unit != std::string::npos)
     table.caption.replace(unit, std::string::npos, ".");
-  if (widest > 0)
-    table.notes.push_back(
-        fmt::format("Every 95% interval is within {:.0f}%.", std::ceil(100 * widest)));
+  note_intervals(widest, table);
   table.marks_best = true;
 }
 
-void apply_style(const Style& style, std::vector<Table>& tables) {
+void apply_style(const Style& style, const std::set<std::string>& variants,
+                 std::vector<Table>& tables) {
+  std::set<std::string> taken;
+  for (const std::string& variant : variants) {
+    const std::string& shown = style.names.contains(variant) ? style.names.at(variant) : variant;
+    if (!taken.insert(shown).second) throw InputError("--name would show two variants as " + shown);
+  }
   if (tables.size() != 1 && !(style.caption.empty() && style.label.empty())) {
     throw InputError(fmt::format(
         "--caption and --label are for one table, and this report has {}; select fewer cases",
@@ -126,7 +140,7 @@ void apply_style(const Style& style, std::vector<Table>& tables) {
     choose_columns(takes_essentials ? table.essentials : style.columns, table,
                    takes_essentials ? unused : columns);
     if (!style.width.empty()) make_brief(table);
-    if (!style.names.empty()) rename_all(style.names, table, names);
+    if (!style.names.empty()) rename_all(style.names, variants, table, names);
     if (!style.caption.empty()) table.caption = style.caption;
     table.label = style.label;
   }

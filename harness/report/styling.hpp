@@ -1,6 +1,8 @@
 // An author's choices for the tables of a paper.
 #pragma once
 
+#include <set>
+
 #include <map>
 #include <string>
 #include <vector>
@@ -24,6 +26,10 @@ struct Style {
 void make_brief(Table& table);
 
 /// Throws InputError for a column or name that no table has.
-void apply_style(const Style& style, std::vector<Table>& tables);
+void apply_style(const Style& style, const std::set<std::string>& variants,
+                 std::vector<Table>& tables);
+
+/// For a table that shows no intervals. `widest` is a share of its figure.
+void note_intervals(double widest, Table& table);
 
 }  // namespace ladder

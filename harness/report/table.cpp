@@ -1,5 +1,7 @@
 #include "report/table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/text.hpp"
@@ -21,8 +23,8 @@ std::vector<std::string> Notes::lines() const {
     const std::size_t all = subjects.size();
     if (all > kMostNamed) subjects.resize(kNamedOfMany);
     const std::string others =
-        all > kMostNamed ? " and " + std::to_string(all - kNamedOfMany) + " more" : "";
-    line = join({join(subjects) + others, line}, ": ") + ".";
+        all > kMostNamed ? fmt::format(" and {} more", all - kNamedOfMany) : "";
+    line = fmt::format("{}{}: {}.", join(subjects), others, line);
   }
   return lines;
 }

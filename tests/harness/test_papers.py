@@ -1,5 +1,7 @@
 """Rates, styled tables and whole papers, from the published `gemm` run."""
 
+import csv
+import itertools
 import json
 import math
 import re
@@ -57,14 +59,54 @@ def test_columns_are_chosen_ordered_and_renamed(ladder):
         ("--peer=nobody", "nobody"),
         ("--without=nobody", "nobody"),
         ("--caption=Two tables", "one table"),
+        ("--name=cublas=naive", "two variants"),
+        ("--format=html", "layout of its own"),
     ],
 )
 def test_a_choice_that_cannot_apply_is_refused(ladder, option, message):
     assert message in ladder.refuses("report", GEMM, "--layout=rates", option)
 
 
-@pytest.mark.parametrize("form", ["text", "md", "latex", "csv", "html"])
-@pytest.mark.parametrize("layout", ["ladder", "rates"])
+def test_a_swept_parent_or_baseline_stands_at_its_fastest(ladder, tmp_path):
+    run = json.loads(GEMM.read_text())
+    rows = {r["variant"]: r for r in run["benchmarks"] if r["name"].endswith("4096/type=float32")}
+
+    def setting(block, timed_as):
+        knobs = {"block": block}
+        names = dict.fromkeys(("name", "run_name"), f"gemm/naive/4096/block={block}/type=float32")
+        sweep = knobs | rows["naive"]["sweep"]
+        return (
+            rows[timed_as]
+            | names
+            | {"variant": "naive", "parent": "", "knobs": knobs, "sweep": sweep}
+        )
+
+    run["benchmarks"] = [setting(1, "naive"), setting(2, "shared_tiles"), rows["coalesced"]]
+    (tmp_path / "run.json").write_text(json.dumps(run))
+    *_, step = csv.DictReader(ladder("report", "run.json", "--format=csv").stdout.splitlines())
+    fastest = rows["shared_tiles"]["real_time"]
+    assert float(step["parent_us"]) == float(step["baseline_us"]) == pytest.approx(fastest)
+    assert "fastest setting, naive/block=2" in ladder("report", "run.json").stdout
+
+
+def test_means_mark_the_best_variant_of_each_case(ladder):
+    rows = markdown_rows(ladder, "--layout=means", "--width=page", "--without=cublas_tf32")
+    bold = {
+        case: [name for name, cell in zip(rows["case"], rows[case], strict=True) if "**" in cell]
+        for case in ("256", "4096")
+    }
+    assert bold == {"256": ["shared_tiles"], "4096": ["cublas"]}
+    assert rows["case"][0] == "naive"
+
+
+def test_a_renamed_heading_leaves_the_caption_alone(ladder):
+    assert "geometric mean" in ladder("report", GEMM, "--layout=rates", "--name=mean=GM").stdout
+
+
+@pytest.mark.parametrize(
+    ("form", "layout"),
+    [*itertools.product(["text", "md", "latex", "csv"], ["ladder", "rates"]), ("html", "ladder")],
+)
 def test_released_files_give_every_format(ladder, form, layout):
     assert "coalesced" in ladder("report", RELEASED, "--format", form, "--layout", layout).stdout
 
@@ -113,6 +155,9 @@ def test_tables_fit_an_acm_column_and_leave_no_space(ladder, tmp_path, layout):
         ("[figures.speed]\nkind = 'pie'", "'pie'"),
         ("[tables.rates]\nlayot = 'rates'", "layot"),
         ("[tables", "paper.toml"),
+        ("names = ['a']", "[names]"),
+        ("[names]\nnobody = 'X'", "'nobody'"),
+        ("[tables.rates]\nno_methods = false", "no_methods"),
     ],
 )
 def test_a_mistake_in_the_papers_file_is_named(ladder, tmp_path, text, message):

@@ -32,7 +32,7 @@ std::string section_of(const Family& family, std::size_t number) {
   const std::vector<Table> rates = rate_tables(ladders, {});
   std::vector<Table> for_paper = rates;
   for_paper.insert(for_paper.end(), by_case.begin(), by_case.end());
-  apply_style({.width = "page"}, for_paper);
+  apply_style({.width = "page"}, {}, for_paper);
   const std::string latex = R"(<button type="button">Copy</button><pre class="latex">)" +
                             html_text(as_latex({for_paper}, "page")) + "</pre>";
   return fmt::format("<section id=\"s{}\"><h2>{} <small>on {}</small></h2>\n{}{}{}{}{}</section>\n",

@@ -75,7 +75,10 @@ std::string html_rate_figure(const Family& family) {
     std::string points, marks;
     for (std::size_t i = 0; i < ladders.size(); ++i) {
       const double rate = rate_on(*ladders[i], *steps[line]);
-      if (rate == 0) continue;
+      if (rate == 0) {
+        points += R"("/><polyline points=")";  // No line crosses a case without a time.
+        continue;
+      }
       points += fmt::format("{:.1f},{:.1f} ", x_of(i), y_of(std::log10(rate)));
       marks += fmt::format(
           R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5"><title>{}: {}</title></circle>)", x_of(i),

@@ -25,6 +25,12 @@ class Tree {
   explicit Tree(const Family& family) : family_(family), steps_(family.steps()) {
     for (const Step* step : steps_) by_variant_.try_emplace(step->row->variant, step);
     for (const Step* step : steps_) children_[parent_of(*step)].push_back(step);
+    for (auto& [parent, children] : children_) {
+      if (parent == nullptr) continue;
+      // A step that leads nowhere is a side branch.
+      std::ranges::stable_partition(children,
+                                    [&](const Step* s) { return !children_.contains(s); });
+    }
   }
 
   std::string html() {
@@ -106,7 +112,7 @@ class Tree {
     for (const std::string& remark : remarks_on(step))
       html += "<p class=\"remark\">" + html_text(remark) + "</p>";
     if (step.counters == nullptr) return html;
-    const Step* const parent = ladder.find(step.row->parent);
+    const Step* const parent = ladder.find(step.parent_label);
     const Counters* const before = parent != nullptr ? parent->counters : nullptr;
     if (const std::string sentence = explain(*step.counters, before); !sentence.empty())
       html += "<p>By its counters, " + html_text(sentence) + ".</p>";
