@@ -95,7 +95,7 @@ def scaling(rows: list[Row]) -> Figure | None:
     if len(set(sizes.values())) < 2:
         return None
     figure, axes = canvas(family_of(rows[0]) + axis_of(rows[0]), rows[0], 2.8)
-    rates = []
+    rates: list[float] = []
     for style, members in _leading_series(rows):
         timed = {_heading(row): row for row in members}
         headings = sorted(sizes, key=sizes.__getitem__)
