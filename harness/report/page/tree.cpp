@@ -28,8 +28,8 @@ class Tree {
     for (auto& [parent, children] : children_) {
       if (parent == nullptr) continue;
       // A step that leads nowhere is a side branch.
-      std::ranges::stable_partition(children,
-                                    [&](const Step* s) { return !children_.contains(s); });
+      std::stable_partition(children.begin(), children.end(),
+                            [&](const Step* s) { return !children_.contains(s); });
     }
   }
 
