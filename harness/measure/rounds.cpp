@@ -13,7 +13,6 @@ namespace {
 
 constexpr int kMostRounds = 16;
 constexpr double kRowMicroseconds = 120'000;
-constexpr double kWarmUpMicroseconds = 5'000;
 
 /// The rounds that a series has had so far.
 class Record {

@@ -15,6 +15,9 @@ namespace ladder {
 /// No fewer give an interval.
 inline constexpr int kLeastRounds = 3;
 
+/// A launch that takes this long is its own warm-up.
+inline constexpr double kWarmUpMicroseconds = 5'000;
+
 /// As many launches as fit in 0.12 s, from 3 to 16.
 int rounds_for(double launch_microseconds);
 

@@ -46,14 +46,17 @@ void let_clock_recover(Gpu& gpu, int usual_mhz) {
 std::optional<Samples> timed_turn(Trial& trial, Candidate& candidate, Meter& meter,
                                   ContentionWatch& watch) {
   const Runner& runner = candidate.runner.value();
-  const Stopwatch stopwatch;
+  const auto launch = [&] { trial.launch(candidate, [&] { meter.measure(runner); }); };
   Samples samples;
   const bool passed = trial.take_turn(candidate, [&] {
     try {
-      int launches = 0;
-      do {
-        trial.launch(candidate, [&] { meter.measure(runner); });
-      } while (++launches < kMostLaunchesPerTurn && stopwatch.microseconds() < kTurnMicroseconds);
+      const Stopwatch first;
+      launch();
+      if (first.microseconds() < kWarmUpMicroseconds) {
+        const Stopwatch rest;
+        for (int i = 0; i < kMostLaunchesPerTurn && rest.microseconds() < kTurnMicroseconds; ++i)
+          launch();
+      }
     } catch (...) {
       meter.collect(runner, candidate.row);  // Or they would pass for the next candidate's.
       throw;
@@ -61,6 +64,10 @@ std::optional<Samples> timed_turn(Trial& trial, Candidate& candidate, Meter& met
     samples = meter.collect(runner, candidate.row);
   });
   if (!passed) return {};
+  // The first launch finds the host's caches as another variant left them.
+  for (auto& [name, values] : samples) {
+    if (values.size() > 1) values.erase(values.begin());
+  }
   ++candidate.turns;
   if (watch.lap() > kContendedShare) ++candidate.contended_turns;
   if (runner.gpu != nullptr) record_sensors(runner.gpu->read_sensors(), candidate.row);
