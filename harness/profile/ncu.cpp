@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <deque>
+#include <span>
+
 #include "core/kernel_name.hpp"
 #include "core/self.hpp"
 #include "core/text.hpp"
@@ -53,12 +56,21 @@ Kernels weighted(const Kernels& all, const Row& traced, bool& whole) {
   return own;
 }
 
+/// Whether `kernels` has all those that were traced for `row`.
+bool is_launch_of(const Row& row, std::span<const ProfiledKernel> kernels) {
+  return std::ranges::all_of(row.kernels, [&](const Activity& shape) {
+    return std::ranges::count(kernels, shape.name, &ProfiledKernel::symbol) >= shape.count;
+  });
+}
+
 class Batch {
  public:
-  Batch(const NcuOptions& options, Job job, const std::vector<std::string>& collection,
-        bool by_shape)
+  /// `traced` has a row for each of the job's entries.
+  Batch(const NcuOptions& options, Job job, std::vector<Row> traced,
+        const std::vector<std::string>& collection, bool by_shape)
       : options_(options),
         job_(std::move(job)),
+        traced_(std::move(traced)),
         by_shape_(by_shape),
         report_(options.folder,
                 report_name(job_.requests.front(), job_.entries.front()) + ".all.ncu-rep") {
@@ -70,27 +82,90 @@ class Batch {
     for (const Entry& entry : job_.entries)
       wrapper.insert(wrapper.end(), {"--nvtx-include", "ladder@" + range_of(entry) + "/"});
     // One kernel more than is wanted shows whether there were more.
-    wrapper.insert(wrapper.end(),
-                   {"--filter-mode", by_shape ? "per-launch-config" : "global", "--launch-count",
-                    std::to_string(by_shape ? 1 : options.most_kernels + 1)});
+    const std::int64_t wanted = is_alone() ? options.most_kernels : first_of(traced_.size());
+    wrapper.insert(wrapper.end(), {"--filter-mode", by_shape ? "per-launch-config" : "global",
+                                   "--launch-count", std::to_string(by_shape ? 1 : wanted + 1)});
+    // The profiler slows even the kernels that it passes over, and this many warm themselves up.
+    constexpr std::int64_t kOwnWarmUp = 10'000;
+    job_.warms_up = first_of(traced_.size()) < kOwnWarmUp;
     outcome_ = run_under(followed_by(wrapper, collection), job_);
     if (!exists(report_.path())) return;
     const auto page = [&](const char* name) {
-      return output_of({options.program, "--import", report_.path(), "--csv", "--page", name,
-                        "--print-units", "base", "--print-kernel-base", "mangled"});
+      return from_report(
+          {"--csv", "--page", name, "--print-units", "base", "--print-kernel-base", "mangled"});
     };
-    kernels_ = read_ncu_kernels(page("raw"), page("details"));
+    const std::vector<std::string> pages = outputs_of({page("raw"), page("details")});
+    kernels_ = read_ncu_kernels(pages[0], pages[1]);
   }
 
-  Profile profile_of(std::size_t place, const Row& traced) const {
-    const Entry& entry = job_.entries[place];
+  /// False if the entries were to be told apart by their order, and did not launch as traced.
+  bool is_attributable() const {
+    if (by_shape_ || is_alone()) return true;
+    if (std::ssize(kernels_) != first_of(traced_.size())) return false;
+    for (std::size_t place = 0; place < traced_.size(); ++place) {
+      if (!is_launch_of(traced_[place], in_turn(place))) return false;
+    }
+    return true;
+  }
+
+  /// Cuts the report into one for each entry.
+  std::vector<Profile> profiles() const {
+    std::vector<Profile> all;
+    std::deque<PendingReport> reports;
+    std::vector<std::vector<std::string>> exports;
+    for (std::size_t place = 0; place < traced_.size(); ++place) {
+      const PendingReport& report = reports.emplace_back(
+          options_.folder, report_name(job_.requests.front(), job_.entries[place]) + ".ncu-rep");
+      if (!all.emplace_back(profile_of(place)).counters) continue;
+      exports.push_back(
+          followed_by(from_report({"--export", report.escaped_path()}), filter_for(place)));
+    }
+    outputs_of(exports);
+    for (std::size_t place = 0; place < all.size(); ++place) {
+      if (all[place].counters) all[place].report = reports[place].keep();
+    }
+    return all;
+  }
+
+ private:
+  bool is_alone() const { return traced_.size() == 1; }
+
+  /// How many kernels the entries before `place` launch.
+  std::int64_t first_of(std::size_t place) const {
+    std::int64_t count = 0;
+    for (std::size_t i = 0; i < place; ++i) count += traced_[i].launches.value_or(0);
+    return count;
+  }
+
+  std::span<const ProfiledKernel> in_turn(std::size_t place) const {
+    if (is_alone())
+      return {kernels_.data(), std::min<std::size_t>(kernels_.size(), options_.most_kernels)};
+    return {kernels_.begin() + first_of(place), kernels_.begin() + first_of(place + 1)};
+  }
+
+  std::vector<std::string> from_report(const std::vector<std::string>& options) const {
+    return followed_by({options_.program, "--import", report_.path()}, options);
+  }
+
+  std::vector<std::string> filter_for(std::size_t place) const {
+    if (!by_shape_) {
+      return {"--launch-skip", std::to_string(first_of(place)), "--launch-count",
+              std::to_string(in_turn(place).size())};
+    }
+    std::vector<std::string> symbols;
+    for (const Activity& shape : traced_[place].kernels) symbols.push_back(shape.name);
+    return {"--kernel-name-base", "mangled", "--kernel-name",
+            "regex:^(" + join(symbols, "|") + ")$"};
+  }
+
+  Profile profile_of(std::size_t place) const {
     const Row& row = outcome_.rows.front().at(place);
     if (row.status != Status::ok) return {row};
-    bool whole = by_shape_ || std::ssize(kernels_) <= options_.most_kernels;
-    Kernels own = by_shape_ ? weighted(kernels_, traced, whole) : kernels_;
-    if (!by_shape_ && !whole) own.resize(options_.most_kernels);
+    bool whole = by_shape_ || !is_alone() || std::ssize(kernels_) <= options_.most_kernels;
+    const Kernels own = by_shape_ ? weighted(kernels_, traced_[place], whole)
+                                  : Kernels(in_turn(place).begin(), in_turn(place).end());
     if (own.empty()) {
-      refuse_empty(range_of(entry),
+      refuse_empty(range_of(job_.entries[place]),
                    "no kernel ran in its NVTX range. Launch kernels from the thread that Ladder "
                    "calls, or use --tool nsys, which also sees copies and other threads",
                    outcome_.wrapper_output);
@@ -108,10 +183,9 @@ class Batch {
                       .partial = !whole,
                       .minimum_bytes = row.bytes_read + row.bytes_written};
     add_counters(own, options_.users_metrics, counters);
-    return {row, own_report(entry, own), fmt::format("kernels: {}", counters.kernels), counters};
+    return {row, {}, fmt::format("kernels: {}", counters.kernels), counters};
   }
 
- private:
   std::string range_of(const Entry& entry) const {
     const Request& request = job_.requests.front();
     return range_name(
@@ -129,23 +203,9 @@ class Batch {
     }
   }
 
-  std::filesystem::path own_report(const Entry& entry, const Kernels& own) const {
-    const PendingReport report(options_.folder,
-                               report_name(job_.requests.front(), entry) + ".ncu-rep");
-    if (job_.entries.size() == 1) {
-      std::filesystem::rename(report_.path(), report.path());
-      return report.keep();
-    }
-    std::vector<std::string> symbols;
-    for (const ProfiledKernel& kernel : own) symbols.push_back(kernel.symbol);
-    output_of({options_.program, "--import", report_.path(), "--export", report.escaped_path(),
-               "--kernel-name-base", "mangled", "--kernel-name",
-               "regex:^(" + join(symbols, "|") + ")$"});
-    return report.keep();
-  }
-
   const NcuOptions& options_;
   Job job_;
+  std::vector<Row> traced_;
   bool by_shape_;
   PendingReport report_;
   Outcome outcome_;
@@ -159,15 +219,18 @@ std::vector<NcuBatch> plan_batches(const std::vector<Row>& traced, std::int64_t 
   for (std::size_t i = 0; i < traced.size(); ++i) {
     const Row& row = traced[i];
     if (row.status != Status::ok) continue;
+    const auto is_short = [&](const Row& some) {
+      return 0 < some.launches && some.launches <= most_kernels;
+    };
     // A repeat may have other arguments, so it is passed over only in a launch too long to profile
     // whole.
-    const std::int64_t shapes = std::ssize(row.kernels), all = row.launches.value_or(0);
-    const bool by_shape = 0 < shapes && shapes <= most_kernels && shapes == distinct_shapes(row) &&
-                          (all == shapes || all > most_kernels);
-    // A name tells a batch's kernels apart, so no two of its variants may share one.
+    const std::int64_t shapes = std::ssize(row.kernels);
+    const bool by_shape =
+        !is_short(row) && 0 < shapes && shapes <= most_kernels && shapes == distinct_shapes(row);
     const auto has_room = [&](const NcuBatch& batch) {
-      return by_shape && batch.by_shape &&
-             std::ranges::none_of(batch.entries, [&](std::size_t other) {
+      if (!by_shape) return is_short(row) && is_short(traced[batch.entries.front()]);
+      // A name tells such a batch's kernels apart, so no two of its variants may share one.
+      return batch.by_shape && std::ranges::none_of(batch.entries, [&](std::size_t other) {
                return std::ranges::any_of(row.kernels, [&](const Activity& shape) {
                  return launches(traced[other], shape);
                });
@@ -187,13 +250,23 @@ void profile_with_ncu(const NcuOptions& options, const Job& job, const std::vect
   for (std::size_t i = 0; i < traced.size(); ++i) {
     if (traced[i].status != Status::ok) done(job.entries[i], {traced[i]});
   }
-  for (const auto& [entries, by_shape] : plan_batches(traced, options.most_kernels)) {
+  std::vector<NcuBatch> batches = plan_batches(traced, options.most_kernels);
+  for (std::size_t next = 0; next < batches.size(); ++next) {
+    const NcuBatch planned = batches[next];
     Job part = job;
     part.entries.clear();
-    for (const std::size_t entry : entries) part.entries.push_back(job.entries[entry]);
-    const Batch batch(options, part, collection, by_shape);
-    for (std::size_t i = 0; i < entries.size(); ++i)
-      done(part.entries[i], batch.profile_of(i, traced[entries[i]]));
+    std::vector<Row> rows;
+    for (const std::size_t entry : planned.entries) {
+      part.entries.push_back(job.entries[entry]);
+      rows.push_back(traced[entry]);
+    }
+    const Batch batch(options, part, rows, collection, planned.by_shape);
+    if (!batch.is_attributable()) {
+      for (const std::size_t entry : planned.entries) batches.push_back({{entry}, false});
+      continue;
+    }
+    const std::vector<Profile> profiles = batch.profiles();
+    for (std::size_t i = 0; i < profiles.size(); ++i) done(part.entries[i], profiles[i]);
   }
 }
 

@@ -17,7 +17,7 @@ struct NcuOptions {
 struct NcuBatch {
   std::vector<std::size_t> entries;
   /// Each kernel is profiled once for each of its launch shapes, and stands for its repeats.
-  /// Otherwise the one entry's first kernels are profiled.
+  /// Otherwise kernels are profiled in turn: all of each entry's, or a lone entry's first ones.
   bool by_shape = true;
 };
 

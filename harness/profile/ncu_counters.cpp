@@ -157,8 +157,8 @@ std::vector<std::string> ncu_collection_options(std::string_view offered,
   }
   std::vector<std::string> options = {"--import-source", "yes"};
   if (!metrics.empty()) options.insert(options.end(), {"--metrics", join(metrics, ",")});
-  for (const char* section : {"SpeedOfLight", "LaunchStats", "Occupancy", "MemoryWorkloadAnalysis",
-                              "WarpStateStats", "SourceCounters"}) {
+  for (const char* section :
+       {"SpeedOfLight", "LaunchStats", "Occupancy", "WarpStateStats", "SourceCounters"}) {
     options.insert(options.end(), {"--section", section});
   }
   return options;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <deque>
+#include <thread>
 
 #include "core/program_digest.hpp"
 #include "core/self.hpp"
@@ -38,15 +40,28 @@ std::vector<std::string> in_c_locale(const std::vector<std::string>& command) {
   return followed_by({"/usr/bin/env", "LC_ALL=C"}, command);
 }
 
-std::string output_of(const std::vector<std::string>& command) {
-  Process process(in_c_locale(command), {.merge_errors = true});
-  std::string output;
-  while (const auto line = process.read_line(INFINITY)) output += *line + "\n";
-  if (const std::string ending = process.wait(); !ending.empty()) {
-    require_counter_access(output);
-    throw std::runtime_error(fmt::format("{} {}:\n{}", command.front(), ending, output));
+std::vector<std::string> outputs_of(const std::vector<std::vector<std::string>>& commands) {
+  const std::size_t at_once = std::max(1U, std::thread::hardware_concurrency());
+  std::deque<Process> running;
+  std::vector<std::string> outputs;
+  for (const std::vector<std::string>& command : commands) {
+    while (running.size() < at_once && outputs.size() + running.size() < commands.size()) {
+      running.emplace_back(in_c_locale(commands[outputs.size() + running.size()]),
+                           Process::Options{.merge_errors = true});
+    }
+    std::string& output = outputs.emplace_back();
+    while (const auto line = running.front().read_line(INFINITY)) output += *line + "\n";
+    if (const std::string ending = running.front().wait(); !ending.empty()) {
+      require_counter_access(output);
+      throw std::runtime_error(fmt::format("{} {}:\n{}", command.front(), ending, output));
+    }
+    running.pop_front();
   }
-  return output;
+  return outputs;
+}
+
+std::string output_of(const std::vector<std::string>& command) {
+  return outputs_of({command}).front();
 }
 
 Outcome run_under(const std::vector<std::string>& wrapper, const Job& job) {

@@ -29,6 +29,8 @@ std::vector<std::string> in_c_locale(const std::vector<std::string>& command);
 
 /// Its standard output and error, in that locale. Throws if it fails.
 std::string output_of(const std::vector<std::string>& command);
+/// The same for commands that may run side by side.
+std::vector<std::string> outputs_of(const std::vector<std::vector<std::string>>& commands);
 
 /// Throws, with the remedy, if the driver denies the counters.
 Outcome run_under(const std::vector<std::string>& wrapper, const Job& job);

@@ -64,6 +64,8 @@ struct Job {
   /// The problem's parameters that are being swept, for the names of the rows.
   Parameters swept_parameters = {};
   bool cold = true;
+  /// For Task::profile.
+  bool warms_up = true;
   double budget_seconds = 2;
 
   Effort effort = {};

@@ -27,7 +27,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Entry, variant, knobs, swept_knobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proposal, entry, fastest_us)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pace, cost, microseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Effort, rounds, least_seconds, least_launches, sustained_seconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, task, requests, entries, swept_parameters, cold,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, task, requests, entries, swept_parameters, cold, warms_up,
                                    budget_seconds, effort, history, measured_units, invalid_draws)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, status, reason)
 

@@ -19,11 +19,13 @@ void launch_for_profiler(Trial& trial) {
   for (Candidate& candidate : trial.active()) {
     const Runner& runner = candidate.runner.value();
     trial.take_turn(candidate, [&] {
-      runner.arena->reset_outputs(kPoisons.front());
-      runner.before_launch();
-      runner.complete();
-      runner.after_launch();
-      runner.wait();
+      if (trial.job.warms_up) {
+        runner.arena->reset_outputs(kPoisons.front());
+        runner.before_launch();
+        runner.complete();
+        runner.after_launch();
+        runner.wait();
+      }
       trial.launch(candidate, [&] { runner.complete(); });
     });
   }

@@ -85,7 +85,7 @@ TEST(Ncu, AsksOnlyForWhatTheCardHas) {
 TEST(Ncu, KeepsInstancesOfOneTemplateApart) {
   const Activity one{.name = "_Z1kILi1EEvv", .count = 1}, two{.name = "_Z1kILi2EEvv", .count = 1};
   const auto traced = [](const std::vector<Activity>& kernels) {
-    return Row{.status = Status::ok, .launches = std::ssize(kernels), .kernels = kernels};
+    return Row{.status = Status::ok, .launches = 100, .kernels = kernels};
   };
   EXPECT_EQ(plan_batches({traced({one}), traced({two})}, 12).size(), 2);
   EXPECT_FALSE(plan_batches({traced({one, two})}, 12).front().by_shape);
@@ -101,12 +101,13 @@ TEST(Ncu, BatchesOnlyVariantsWhoseKernelsCanBeToldApart) {
     return row;
   };
   std::vector<std::pair<std::vector<std::size_t>, bool>> found;
-  for (const auto& [entries, by_shape] :
-       plan_batches({traced({{"a", 1}}), traced({{"a", 1}, {"b", 1}}), traced({{"c", 100}}),
-                     traced({{"d", 2}}), Row(), traced({})},
-                    12))
+  for (const auto& [entries, by_shape] : plan_batches(
+           {traced({{"a", 1}}), traced({{"a", 1}, {"b", 1}}), traced({{"c", 100}}),
+            traced({{"d", 2}}), Row(), traced({}), traced({{"c", 50}}), traced({{"a", 50}})},
+           12))
     found.emplace_back(entries, by_shape);
-  EXPECT_EQ(found, (decltype(found){{{0, 2}, true}, {{1}, true}, {{3}, false}, {{5}, false}}));
+  EXPECT_EQ(found,
+            (decltype(found){{{0, 1, 3}, false}, {{2, 7}, true}, {{5}, false}, {{6}, true}}));
 }
 
 /// The kernels of causes.cu.
