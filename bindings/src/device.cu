@@ -3,7 +3,6 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
-#include <optional>
 #include <string>
 
 #include "device.hpp"
@@ -73,15 +72,11 @@ class CudaDevice : public Device {
   }
 
   void upload(void* to, const void* from, std::size_t bytes, Stream stream) const override {
-    if (!PinnedStaging::pays_for(bytes)) return enqueue_copy(to, from, bytes, stream);
-    staging().upload(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes,
-                     stream);
+    staging_.upload(to, from, bytes, stream);
   }
 
   void download(void* to, const void* from, std::size_t bytes, Stream stream) const override {
-    if (!PinnedStaging::pays_for(bytes)) return enqueue_copy(to, from, bytes, stream);
-    staging().download(static_cast<std::byte*>(to), static_cast<const std::byte*>(from), bytes,
-                       stream);
+    staging_.download(to, from, bytes, stream);
   }
 
   void enqueue_fill(View<float> to, float value, Stream stream) const override {
@@ -94,9 +89,7 @@ class CudaDevice : public Device {
   bool captures(Stream stream) const override { return is_capturing(stream); }
 
  private:
-  const PinnedStaging& staging() const { return staging_ ? *staging_ : staging_.emplace(); }
-
-  mutable std::optional<PinnedStaging> staging_;
+  mutable PinnedStaging staging_;
   Card card_ = current_card();
   CUcontext context_ = current_context();
   int ordinal_ = 0;

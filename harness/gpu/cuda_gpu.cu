@@ -32,14 +32,13 @@ class CudaGpu : public Gpu {
   }
 
   void upload(std::byte* to, const std::byte* from, std::size_t bytes) override {
-    if (!PinnedStaging::pays_for(bytes)) return copy(to, from, bytes);
-    staging().upload(to, from, bytes, service_.get());
+    staging_.upload(to, from, bytes, service_.get());
     check(cudaStreamSynchronize(service_.get()));
   }
 
   void download(std::byte* to, const std::byte* from, std::size_t bytes) override {
-    if (!PinnedStaging::pays_for(bytes)) return copy(to, from, bytes);
-    staging().download(to, from, bytes, service_.get());
+    staging_.download(to, from, bytes, service_.get());
+    check(cudaStreamSynchronize(service_.get()));
   }
 
   void fill(void* to, std::byte value, std::size_t bytes) override {
@@ -135,8 +134,6 @@ class CudaGpu : public Gpu {
     return value;
   }
 
-  const PinnedStaging& staging() { return staging_ ? *staging_ : staging_.emplace(); }
-
   const Sensors& sensors() {
     if (!sensors_) {
       std::array<char, 32> bus{};
@@ -155,7 +152,7 @@ class CudaGpu : public Gpu {
   bool jumps_queue_ = false;
   DeviceBuffer<Deviation> result_{1};
   DeviceBuffer<std::byte> evictor_;
-  std::optional<PinnedStaging> staging_;
+  PinnedStaging staging_;
   std::optional<Sensors> sensors_;
 };
 

@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace ladder {
@@ -18,37 +19,49 @@ void copy_on_all_cores(std::byte* to, const std::byte* from, std::size_t bytes) 
 
 }  // namespace
 
-bool PinnedStaging::pays_for(std::size_t bytes) {
-  return bytes >= kChunk / 2 && omp_get_max_threads() > 1;
+std::size_t PinnedStaging::prepare(std::size_t bytes) {
+  // Long chunks hide the cost of their calls, and short ones fill the pipeline sooner.
+  constexpr std::size_t kShortest = 1 << 20, kLongest = 8 << 20, kChunks = 6;
+  if (bytes < kShortest || omp_get_max_threads() == 1) return 0;
+  const std::size_t chunk = std::clamp(std::bit_floor(bytes / kChunks), kShortest, kLongest);
+  if (chunk <= capacity_) return chunk;
+  capacity_ = 0;
+  for (std::optional<Buffer>& buffer : ring_) {
+    if (buffer) check(cudaEventSynchronize(buffer->copied.get()));
+    buffer = Buffer{PinnedBuffer<std::byte>(static_cast<std::int64_t>(chunk))};
+  }
+  return capacity_ = chunk;
 }
 
-void PinnedStaging::upload(std::byte* to, const std::byte* from, std::size_t bytes,
-                           Stream stream) const {
-  for (std::size_t offset = 0; offset < bytes; offset += kChunk) {
-    const Buffer& buffer = buffer_for(offset);
-    const std::size_t length = std::min(kChunk, bytes - offset);
+void PinnedStaging::upload(void* to, const void* from, std::size_t bytes, Stream stream) {
+  const std::size_t chunk = prepare(bytes);
+  if (chunk == 0) return check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+  for (std::size_t offset = 0; offset < bytes; offset += chunk) {
+    const Buffer& buffer = ring_[offset / chunk % ring_.size()].value();
+    const std::size_t length = std::min(chunk, bytes - offset);
     check(cudaEventSynchronize(buffer.copied.get()));
-    copy_on_all_cores(buffer.chunk.data(), from + offset, length);
-    check(cudaMemcpyAsync(to + offset, buffer.chunk.data(), length, cudaMemcpyDefault, stream));
+    copy_on_all_cores(buffer.chunk.data(), static_cast<const std::byte*>(from) + offset, length);
+    check(cudaMemcpyAsync(static_cast<std::byte*>(to) + offset, buffer.chunk.data(), length,
+                          cudaMemcpyDefault, stream));
     check(cudaEventRecord(buffer.copied.get(), stream));
   }
 }
 
-void PinnedStaging::download(std::byte* to, const std::byte* from, std::size_t bytes,
-                             Stream stream) const {
-  const auto length_at = [&](std::size_t offset) { return std::min(kChunk, bytes - offset); };
-  const auto request = [&](std::size_t offset) {
-    const Buffer& buffer = buffer_for(offset);
-    check(cudaMemcpyAsync(buffer.chunk.data(), from + offset, length_at(offset), cudaMemcpyDefault,
-                          stream));
-    check(cudaEventRecord(buffer.copied.get(), stream));
-  };
-  request(0);
-  for (std::size_t offset = 0; offset < bytes; offset += kChunk) {
-    if (offset + kChunk < bytes) request(offset + kChunk);
-    const Buffer& buffer = buffer_for(offset);
+void PinnedStaging::download(void* to, const void* from, std::size_t bytes, Stream stream) {
+  const std::size_t chunk = prepare(bytes);
+  if (chunk == 0) return check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+  std::size_t requested = 0;
+  for (std::size_t offset = 0; offset < bytes; offset += chunk) {
+    for (; requested < std::min(bytes, offset + ring_.size() * chunk); requested += chunk) {
+      const Buffer& free = ring_[requested / chunk % ring_.size()].value();
+      check(cudaMemcpyAsync(free.chunk.data(), static_cast<const std::byte*>(from) + requested,
+                            std::min(chunk, bytes - requested), cudaMemcpyDefault, stream));
+      check(cudaEventRecord(free.copied.get(), stream));
+    }
+    const Buffer& buffer = ring_[offset / chunk % ring_.size()].value();
     check(cudaEventSynchronize(buffer.copied.get()));
-    copy_on_all_cores(to + offset, buffer.chunk.data(), length_at(offset));
+    copy_on_all_cores(static_cast<std::byte*>(to) + offset, buffer.chunk.data(),
+                      std::min(chunk, bytes - offset));
   }
 }
 
