@@ -8,6 +8,7 @@
 #include "cli/benchmark_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/device.hpp"
+#include "core/card_limits.hpp"
 #include "core/registry.hpp"
 #include "io/interrupt.hpp"
 #include "tune/compiler_pool.hpp"
@@ -60,6 +61,8 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? kExitFine : kExitBadInput;
     }
+    if (!limit_to_.empty()) setenv(kLimitVariable, limit_to_.c_str(), 1);
+    imposed_limits();  // A wrong name is refused before any work.
     if (options_.device && !options_.dry_run && !options_.list_tests)
       use_only_device(*options_.device);
     if (chosen_ != nullptr) return chosen_(options_);
@@ -126,6 +129,9 @@ class CommandLine {
             "The card, from 0, among those that CUDA_VISIBLE_DEVICES leaves")
         ->type_name("N")
         ->transform(valid({.name = "device", .value = 0, .minimum = 0, .maximum = 1'000'000}));
+    command
+        ->add_option("--limit-to", limit_to_, "Impose the limits of a smaller card, such as sm_89")
+        ->type_name("ARCHITECTURE");
   }
 
   void add_clock(CLI::App* command) {
@@ -359,6 +365,7 @@ class CommandLine {
 
   CLI::App app_;
   Options options_;
+  std::string limit_to_;
   Command chosen_ = nullptr;
 };
 

@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <string>
 
+#include "core/card_limits.hpp"
 #include "core/costs.hpp"
 #include "ladder/cuda.cuh"
 #include "ladder/variant.hpp"
@@ -20,13 +21,32 @@ Card current_card() {
   check(cudaGetDevice(&device));
   cudaDeviceProp properties;
   check(cudaGetDeviceProperties(&properties, device));
-  return {.name = properties.name,
-          .capability = 10 * properties.major + properties.minor,
-          .multiprocessors = properties.multiProcessorCount,
-          .l2_bytes = static_cast<std::size_t>(properties.l2CacheSize),
-          .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
-          .memory_bytes = properties.totalGlobalMem,
-          .costs = refitted_costs(properties.name)};
+  Card card{.name = properties.name,
+            .capability = 10 * properties.major + properties.minor,
+            .multiprocessors = properties.multiProcessorCount,
+            .l2_bytes = static_cast<std::size_t>(properties.l2CacheSize),
+            .shared_bytes_per_block = properties.sharedMemPerBlockOptin,
+            .memory_bytes = properties.totalGlobalMem};
+  if (const auto& limits = imposed_limits()) {
+    // The name keeps its results and its refitted costs apart from the whole card's.
+    card.name += " limited to sm_" + std::to_string(limits->capability);
+    card.shared_bytes_per_block =
+        std::min(card.shared_bytes_per_block, limits->shared_bytes_per_block);
+  }
+  card.costs = refitted_costs(card.name);
+  return card;
+}
+
+int limited_capability(int capability) {
+  const auto& limits = imposed_limits();
+  return limits ? std::min(capability, limits->capability) : capability;
+}
+
+void require_shared_bytes(std::size_t bytes) {
+  const auto& limits = imposed_limits();
+  if (!limits || bytes <= limits->shared_bytes_per_block) return;
+  throw std::runtime_error("it asks for " + std::to_string(bytes) +
+                           " bytes of shared memory, over the imposed limit");
 }
 
 unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {

@@ -23,13 +23,17 @@ struct Card;
 /// The card that this thread's CUDA calls go to.
 Card current_card();
 
+/// These two impose `--limit-to`: one lowers an architecture to it, and the other throws past it.
+int limited_capability(int capability);
+void require_shared_bytes(std::size_t bytes);
+
 /// The architecture that `kernel` was compiled for, as 90 for sm_90. A card can run older code than
 /// its own, in which newer instructions are compiled out.
 template <class Kernel>
 int compiled_capability(Kernel* kernel) {
   cudaFuncAttributes attributes;
   check(cudaFuncGetAttributes(&attributes, kernel));
-  return attributes.ptxVersion;
+  return limited_capability(attributes.ptxVersion);
 }
 
 /// The blocks that cover `items`, and at least one. Throws Unsupported past the grid's limit.

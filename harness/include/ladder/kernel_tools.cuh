@@ -15,6 +15,7 @@ __device__ inline std::int64_t thread_index() {
 /// is shared by all plans, so `bytes` must not depend on the shape.
 template <class Kernel>
 void allow_shared_bytes(Kernel* kernel, std::size_t bytes) {
+  require_shared_bytes(bytes);
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
 }
 
