@@ -181,8 +181,9 @@ def jobs() -> Iterator[Job]:
     for extension in (".npy", ".nii", ".nii.gz"):
         make, formats = partial(body, extension=extension), f"{extension} to {extension}"
         yield Job("bioheat", formats, make, "out" + extension, ("steps=3",), extension == ".nii")
-    yield Job("teukolsky", "long .csv", partial(orbit, radii=3, angles=1))
-    yield Job("teukolsky", "large output", partial(orbit, radii=53, angles=7), on_gpu_too=True)
+    job = partial(Job, "teukolsky", settings=("a=0.9", "E=0.94", "lz=2.65"))
+    yield job("long .csv", partial(orbit, radii=3, angles=1))
+    yield job("large output", partial(orbit, radii=53, angles=7), on_gpu_too=True)
 
 
 def seconds_of(work: Callable[[], object]) -> float:

@@ -1,5 +1,6 @@
 #include "reference/peak.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -42,6 +43,8 @@ Peak find_peak(std::span<const float> plane, std::int64_t width, bool gaussian,
       flags |= 1;
     } else if (auto fitted = vertex(plane[at - stride], plane[at], plane[at + stride], gaussian)) {
       offset = *fitted;
+      if (gaussian && std::min({plane[at - stride], plane[at], plane[at + stride]}) <= 0)
+        flags |= 16;
     } else {
       flags |= 2;
     }

@@ -12,6 +12,7 @@ struct Peak {
   double y;
   double maximum;
   /// 1: on a border. 2: the three values on an axis make no peak. 4: the plane is all NaN.
+  /// 16: a Gaussian fit met a value that is not positive, and is a parabola.
   int flags;
 };
 

@@ -62,7 +62,9 @@ TEUKOLSKY_INLINE Coefficients<Complex> coefficients(const Constants<Real>& given
   const R V = w2 * P * reciprocal(Delta) - (s * s * (a * E) - lz) * a;
   const R U = P + V * drdt;
   const C X = complex_jet<Complex>(V * dthdt, s * (a * E) - over_s * lz);
-  const auto [mode_im, mode_re] = sine_and_cosine(R{p.phip, p.dphidt, p.d2phidt2} * -mm);
+  const R phase = R{p.phip, p.dphidt, p.d2phidt2} * -mm;
+  // After many turns the product's rounding is a phase of its own.
+  const auto [mode_im, mode_re] = sine_and_cosine(phase, std::fma(p.phip, -mm, -phase.value));
   const C W = complex_jet<Complex>(mode_re, mode_im) *
               (reciprocal(V) * over_s * (given.nmu / (2 * std::numbers::pi_v<Real>)));
 

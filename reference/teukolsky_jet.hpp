@@ -70,9 +70,11 @@ struct SineAndCosine {
   Jet<Real> cosine;
 };
 
+/// `rest` is a part of the angle that was too small for its value to hold.
 template <class Real>
-TEUKOLSKY_INLINE SineAndCosine<Real> sine_and_cosine(const Jet<Real>& f) {
-  const Real s = std::sin(f.value), c = std::cos(f.value);
+TEUKOLSKY_INLINE SineAndCosine<Real> sine_and_cosine(const Jet<Real>& f, Real rest = 0) {
+  const Real sine = std::sin(f.value), cosine = std::cos(f.value), shrink = 1 - rest * rest / 2;
+  const Real s = sine * shrink + cosine * rest, c = cosine * shrink - sine * rest;
   return {chain(f, s, c, -s), chain(f, c, -s, -c)};
 }
 

@@ -24,6 +24,8 @@ void set_message(const char* text) noexcept { std::snprintf(message, sizeof mess
 ladder_status status_of_exception() noexcept {
   try {
     throw;
+  } catch (const OutOfHostMemory& error) {
+    return failure(LADDER_UNSUPPORTED, error.what());
   } catch (const InputError& error) {
     return failure(LADDER_BAD_INPUT, error.what());
   } catch (const NoGpu& error) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <future>
 #include <iostream>
 #include <regex>
 
@@ -11,12 +10,16 @@
 #include "cli/selection.hpp"
 #include "core/registry.hpp"
 #include "core/text.hpp"
+#include "io/remarks.hpp"
 #include "io/whole_file.hpp"
+#include "ladder/choice.hpp"
 #include "ladder/files.hpp"
 #include "measure/stopwatch.hpp"
 
 namespace ladder {
 namespace {
+
+constexpr const char* kCpuThreads = "cpu_threads";
 
 struct Destination {
   const Output* output;
@@ -66,7 +69,7 @@ const Entry& default_entry(const Selection& selection, LazyGpu& gpu) {
     if (info.kind != Kind::step || info.precision != Precision::full ||
         (!on_cpu && gpu.find() == nullptr))
       continue;
-    const int rank = info.name == "best" ? 3 : !on_cpu ? 2 : info.name == "cpu_threads" ? 1 : 0;
+    const int rank = info.name == "best" ? 3 : !on_cpu ? 2 : info.name == kCpuThreads ? 1 : 0;
     if (rank < chosen_rank) continue;
     chosen = &entry;
     chosen_rank = rank;
@@ -75,16 +78,47 @@ const Entry& default_entry(const Selection& selection, LazyGpu& gpu) {
   return *chosen;
 }
 
-/// Opens the GPU if the variant needs it.
-const Entry& choose_entry(const Options& options, const Selection& selection, LazyGpu& gpu) {
-  if (options.variants.empty()) return default_entry(selection, gpu);
-  const Entry& entry = selection.entries.front();
-  const VariantInfo& info = find_variant(*selection.problem, entry.variant).info;
-  if (info.kind == Kind::demonstration) {
-    throw InputError("'" + entry.variant + "' is a demonstration, known to give wrong answers");
+/// Whether `entry` chooses, and the cores would be done in `head_start` and the time of the copies.
+bool is_job_for_cpu(const Problem& problem, const Entry& entry, const Instance& instance,
+                    double head_start) {
+  const Variant& variant = find_variant(problem, entry.variant);
+  const Call shapes = shapes_call(problem, instance);
+  const auto is_threads = [](const Variant* other) { return other->info.name == kCpuThreads; };
+  return variant.cpu_seconds && entry.knobs.empty() &&
+         std::ranges::any_of(variants_of(problem), is_threads) &&
+         suits_cpu(shapes, variant.cpu_seconds(shapes) - head_start);
+}
+
+/// Opens the GPU only if the job will use it.
+Entry choose_entry(const Options& options, const Selection& selection, const Instance& instance,
+                   LazyGpu& gpu) {
+  // On an H100's host, as the table in docs/files.md shows.
+  constexpr double kCudaStartSeconds = 0.3;
+  const bool is_named = !options.variants.empty();
+  for (const Entry& entry : selection.entries) {
+    if (is_job_for_cpu(*selection.problem, entry, instance, is_named ? 0 : kCudaStartSeconds))
+      return {kCpuThreads};
   }
-  if (info.place != Place::cpu) gpu.find();
+  if (!is_named) return default_entry(selection, gpu);
+  const Entry& entry = selection.entries.front();
+  if (find_variant(*selection.problem, entry.variant).info.place != Place::cpu) gpu.find();
   return entry;
+}
+
+void require_one_step(const Selection& selection) {
+  if (selection.entries.size() > 1) throw InputError("name one variant");
+  const std::string& name = selection.entries.front().variant;
+  if (find_variant(*selection.problem, name).info.kind == Kind::demonstration)
+    throw InputError("'" + name + "' is a demonstration, known to give wrong answers");
+}
+
+std::vector<std::string> description(const Problem& problem, const Instance& instance,
+                                     const Arrays& outputs) {
+  if (problem.describe) return problem.describe(instance, outputs);
+  std::vector<std::string> settings;
+  for (const auto& [name, text] : to_settings(instance.parameters))
+    settings.push_back(fmt::format("{}={}", name, text));
+  return settings.empty() ? settings : std::vector{join(settings)};
 }
 
 Arrays solve(const Problem& problem, const Entry& entry, const Instance& instance, LazyGpu& gpu) {
@@ -135,23 +169,23 @@ int solve_command(const Options& options) {
     throw InputError(
         fmt::format("solve needs files: add --in {}=FILE", problem.inputs.front().name));
   }
-  if (!options.variants.empty() && selection.entries.size() > 1)
-    throw InputError("name one variant");
+  if (!options.variants.empty()) require_one_step(selection);
   const std::vector<Destination> destinations = destinations_of(options, problem, request);
 
-  // Starting CUDA takes as long as reading a large file, so the two go on side by side.
   const Stopwatch stopwatch;
-  LazyGpu gpu;
-  auto choice =
-      std::async(std::launch::async, [&] { return choose_entry(options, selection, gpu); });
+  Remarks remarks;
   const Instance instance = make_instance(request);
   const double read = stopwatch.seconds();
-  const Entry entry = choice.get();
+  LazyGpu gpu;
+  const Entry entry = choose_entry(options, selection, instance, gpu);
   const double started = stopwatch.seconds();
   const Arrays outputs = cut_to_length(problem, solve(problem, entry, instance, gpu));
   const double solved = stopwatch.seconds();
   write_outputs(destinations, outputs, instance);
 
+  for (const auto& lines : {remarks.lines, description(problem, instance, outputs)}) {
+    for (const std::string& line : lines) std::cerr << line << '\n';
+  }
   std::cerr << fmt::format(
       "reading {:.3f} s, starting {:.3f} s, solving {:.3f} s, writing {:.3f} s\n", read,
       started - read, solved - started, stopwatch.seconds() - solved);

@@ -39,8 +39,8 @@ class HostMemory : public Memory {
     const std::align_val_t alignment{huge ? kHugePage : 256};
     auto* data = static_cast<std::byte*>(::operator new(bytes, alignment, std::nothrow));
     if (data == nullptr) {
-      throw InputError(fmt::format("out of host memory: the system refused {:.3g} GB more",
-                                   static_cast<double>(bytes) / 1e9));
+      throw OutOfHostMemory(fmt::format("out of host memory: the system refused {:.3g} GB more",
+                                        static_cast<double>(bytes) / 1e9));
     }
     if (huge) prefer_huge_pages(data, bytes);
     allocated_bytes += bytes;
@@ -90,7 +90,7 @@ void require_host_memory(double bytes) {
   if (bytes < kSmall) return;
   const double spare = spare_memory(static_cast<double>(allocated_bytes));
   if (bytes <= spare) return;
-  throw InputError(
+  throw OutOfHostMemory(
       fmt::format("out of host memory: this needs {:.1f} GB more, and {:.1f} GB are free",
                   bytes / 1e9, spare / 1e9));
 }

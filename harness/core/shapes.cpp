@@ -132,7 +132,11 @@ void adopt_shape(const Problem& problem, const Input& input, const Shape& shape,
   }
   instance.given.merge(adopted);
   const Shape expected = resolve(input.shape, instance.parameters);
-  if (shape != expected) throw misshapen(", here " + to_string(expected));
+  if (shape == expected) return;
+  const bool is_reversed = std::equal(shape.rbegin(), shape.rend(), expected.begin());
+  throw misshapen(
+      ", here " + to_string(expected) +
+      (is_reversed ? "; its axes are in the reverse order, so save its transpose" : ""));
 }
 
 std::vector<const Parameter*> size_parameters(const Problem& problem) {

@@ -230,6 +230,10 @@ Array read_npy(const std::filesystem::path& file, const std::vector<Type>& types
   }
 }
 
+bool is_in_fortran_order(const std::filesystem::path& file) {
+  return is_regular_file(file) && read_npy_header(InputFile(file)).fortran_order;
+}
+
 void write_npy(const std::filesystem::path& file, const Array& elements) {
   const Array array = for_numpy(elements);
   write_stream(file, [&](std::ostream& out) {

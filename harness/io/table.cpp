@@ -8,202 +8,230 @@
 
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "io/decimal_marks.hpp"
 #include "io/table_layout.hpp"
 
 namespace ladder {
 namespace {
 
-using Columns = std::vector<DataColumn>;
-
-double read_flag(std::string_view cell, const DataColumn& column, std::int64_t line) {
-  const std::string word = lower_case(std::string(cell));
-  if (word == "true" || word == "yes" || to_number(cell) == 1) return 1;
-  if (word == "false" || word == "no" || to_number(cell) == 0) return 0;
-  throw fault(line, fmt::format("{} is {}, not 0 or 1", column.name, excerpt(cell)));
+std::int64_t line_at(std::string_view text, const char* at) {
+  std::int64_t line = 1;
+  while (!text.empty() && take_line(text).end() < at) ++line;
+  return line;
 }
 
-/// Such as "1,896.5", "1'896" or "1 896,5".
-bool has_grouped_digits(std::string_view cell) {
-  constexpr std::string_view kMarks = "., '\xC2\xA0\xE2\x80\xAF";  // with the no-break spaces
-  std::string digits(cell);
-  std::erase_if(digits, [&](char c) { return contains(kMarks, c); });
-  return digits.find_first_not_of("+-0123456789") == std::string::npos && to_number(digits);
-}
-
-double read_number(std::string_view cell, const DataColumn& column, std::int64_t line) {
+double read_cell(std::string_view cell, const DataColumn& column) {
   const std::optional<double> number = to_number(cell);
+  if (column.kind == DataColumn::Kind::flag) {
+    const std::string word = lower_case(std::string(cell));
+    if (word == "true" || word == "yes" || number == 1) return 1;
+    if (word == "false" || word == "no" || number == 0) return 0;
+    throw TableFault(cell, fmt::format("{} is {}, not 0 or 1", column.name, excerpt(cell)));
+  }
   if (number && std::isfinite(*number)) return *number;
-  if (cell.empty()) throw fault(line, column.name + " is empty");
-  throw fault(
-      line, fmt::format("{} is {}, not a plain finite number{}", column.name, excerpt(cell),
-                        has_grouped_digits(cell) ? "; save it without thousands separators" : ""));
+  if (cell.empty()) throw TableFault(cell, column.name + " is empty");
+  // Such as "1,896.5", "1'896" or "1 896,5", which may have a no-break space.
+  const bool is_grouped =
+      cell.find_first_not_of("+-0123456789., '\xC2\xA0\xE2\x80\xAF") == cell.npos &&
+      cell.find_first_of("0123456789") < cell.find_first_of("., '\xC2\xE2") &&
+      std::isdigit(static_cast<unsigned char>(cell.back())) != 0;
+  throw TableFault(cell,
+                   fmt::format("{} is {}, not a plain finite number{}", column.name, excerpt(cell),
+                               is_grouped ? "; save it without thousands separators" : ""));
 }
 
-/// Rows that follow one another. Their lines count from the first line of the part, as 0.
+/// "1,116" is a thousand or about one, depending on who saved it. A table must show which.
+struct MarkUse {
+  /// The first number with this mark and no exponent. A spreadsheet leaves 1.5e-06 as it is where
+  /// it changes other numbers to decimal commas.
+  std::string_view first;
+  /// The mark has stood where no thousands separator could.
+  bool proven = false;
+
+  void note(std::string_view number, std::size_t mark) {
+    if (proven && !first.empty()) return;
+    const std::size_t start = number.find_first_of("0123456789.,"), digits = mark - start;
+    const bool has_exponent = number.find_first_of("eEdD") != std::string_view::npos;
+    const bool may_group =
+        digits >= 1 && digits <= 3 && number.size() == mark + 4 && number[start] != '0';
+    add({has_exponent ? "" : number, has_exponent || !may_group});
+  }
+  void add(const MarkUse& later) {
+    *this = {first.empty() ? later.first : first, proven || later.proven};
+  }
+};
+
+/// Rows that follow one another. Their lines count from the first of the part, as 0.
 struct Part {
   DataTable table;
-  DecimalMarks marks;
-  std::int64_t line_count = 0;
-  const char* end = nullptr;
+  MarkUse point, comma;
+  std::int64_t lines = 0;
   std::string_view last_row;
+  /// What follows the part.
+  std::string_view rest;
 };
 
 class RowReader {
  public:
-  RowReader(const TextFile& file, const Columns& columns, TableHeader header)
-      : file_(file),
-        columns_(columns),
-        layout_(find_layout(file.text(), columns, header)),
-        next_(layout_.rows) {
-    table_.texts.resize(columns.size());
-    for (const int position : layout_.positions) {
-      table_.present.push_back(position != TableLayout::kAbsent);
-    }
-  }
+  RowReader(const TextFile& file, const std::vector<DataColumn>& columns, TableHeader header)
+      : file_(file), columns_(columns), layout_(find_layout(file.text(), columns, header)) {}
 
-  DataTable read() && {
+  DataTable read() const {
+    Part all{.lines = line_at(file_.text(), layout_.rows.begin()), .rest = layout_.rows};
+    all.table.texts.resize(columns_.size());
+    for (const auto& position : layout_.positions)
+      all.table.present.push_back(position.has_value());
     file_.parse_in_parts(
-        layout_.rows.rest(),
-        [&](std::string_view text) {
-          return parse({text, 0}, text.end());
-        },
+        layout_.rows, [&](std::string_view text) { return parse(text, text.end()); },
         [&](std::string_view text, std::optional<Part> part) {
           // A quoted cell with line ends in it may have run on into this part, or past it.
-          if (!part || text.begin() != next_.rest().begin()) part = parse(next_, text.end());
-          append(*part);
+          if (!part || text.begin() != all.rest.begin()) part = parse(all.rest, text.end());
+          append(*part, all);
           return true;
         });
-    marks_.require_clear(layout_.separator);
-    refuse_totals();
-    return std::move(table_);
+    require_clear_marks(all.point, all.comma);
+    refuse_totals(all.last_row);
+    return std::move(all.table);
+  }
+
+  /// Such as "x 2, y 3".
+  std::string describe_columns() const {
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < columns_.size(); ++i) {
+      if (const auto& position = layout_.positions[i])
+        parts.push_back(fmt::format("{} {}", columns_[i].name, *position + 1));
+    }
+    return join(parts);
   }
 
  private:
   /// The records that start before `end`.
-  Part parse(Records records, const char* end) const {
-    const std::int64_t first_line = records.line();
-    Part part;
+  Part parse(std::string_view text, const char* end) const {
+    Part part{.rest = text};
     part.table.texts.resize(columns_.size());
-    for (Cells cells; records.rest().begin() < end;) {
-      if (records.at_comment()) {
-        refuse_row_as_comment(records);
-        records.skip_line();
+    for (Cells cells; part.rest.begin() < end;) {
+      const std::string_view row = part.rest;
+      if (starts_with_comment(row)) {
+        refuse_row_as_comment(take_line(part.rest));
+        ++part.lines;
         continue;
       }
-      const Records row = records;
-      if (!records.read(layout_.separator, cells)) {
-        throw fault(row.line(), row.shown() + " has a stray quote");
-      }
-      if (filled_width(cells) == 0) continue;
-      require_layout(row, cells);
-      add_row(cells, row.line(), row.line() - first_line, part);
-      part.last_row = {row.rest().begin(), records.rest().begin()};
+      const std::int64_t lines = take_record(part.rest, layout_.separator, cells);
+      if (lines == 0) throw TableFault::in_line(row, "has a stray quote");
+      // pandas writes a lone column's missing value as two quotes.
+      if (filled_width(cells) > 0 || (layout_.width == 1 && row.starts_with("\"\"")))
+        add_row({row.begin(), part.rest.begin()}, cells, part);
+      part.lines += lines;
     }
-    part.line_count = records.line() - first_line;
-    part.end = records.rest().begin();
     return part;
   }
 
+  bool fits(const Cells& cells) const {
+    return filled_width(cells) <= layout_.width && cells.size() >= layout_.width;
+  }
+
   /// An id or a colour may start with '#' too, and its row must not vanish.
-  void refuse_row_as_comment(const Records& comment) const {
-    Cells cells;
-    if (!Records(comment).read(layout_.separator, cells)) return;
-    if (filled_width(cells) > layout_.width || std::ssize(cells) < layout_.width) return;
+  void refuse_row_as_comment(std::string_view comment) const {
+    const Cells cells = cells_of(comment, layout_.separator);
+    if (!fits(cells)) return;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      const int position = layout_.positions[i];
-      if (position == TableLayout::kAbsent || columns_[i].kind != DataColumn::Kind::number)
-        continue;
-      if (!to_number(cells[position])) return;
+      const auto& position = layout_.positions[i];
+      if (position && columns_[i].kind == DataColumn::Kind::number && !to_number(cells[*position]))
+        return;
     }
-    throw fault(comment.line(),
-                comment.shown() + " may be a row or a comment; remove the '#' or the line");
+    throw TableFault::in_line(comment, "may be a row or a comment; remove the '#' or the line");
   }
 
-  void require_layout(const Records& row, const Cells& cells) const {
-    const std::int64_t width = filled_width(cells);
-    if (width > layout_.width || std::ssize(cells) < layout_.width) {
-      throw fault(row.line(),
-                  fmt::format("{} has {} values, not {}", row.shown(), width, layout_.width));
-    }
-    for (const int gap : layout_.gaps) {
+  void add_row(std::string_view row, const Cells& cells, Part& part) const {
+    if (!fits(cells))
+      throw TableFault::in_line(
+          row, fmt::format("has {} values, not {}", filled_width(cells), layout_.width));
+    for (const std::size_t gap : layout_.gaps) {
       if (cells[gap].empty()) continue;
-      throw fault(row.line(), fmt::format("{} fills column {}, which is empty on line {}; add a "
-                                          "header that names the columns",
-                                          row.shown(), gap + 1, layout_.rows.line()));
+      throw TableFault::in_line(
+          row,
+          fmt::format(
+              "fills column {}, which is empty on line {}; add a header that names the columns",
+              gap + 1, line_at(file_.text(), layout_.rows.begin())));
     }
-  }
-
-  void add_row(const Cells& cells, std::int64_t line, std::int64_t line_in_part, Part& part) const {
-    part.table.lines.push_back(line_in_part);
+    part.last_row = row;
+    part.table.lines.push_back(part.lines);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       double& number = part.table.numbers.emplace_back();
-      if (layout_.positions[i] == TableLayout::kAbsent) continue;
-      const std::string_view cell = cells[layout_.positions[i]];
+      const auto& position = layout_.positions[i];
+      if (!position) continue;
+      const std::string_view cell = cells[*position];
       if (columns_[i].kind == DataColumn::Kind::text) {
         part.table.texts[i].emplace_back(cell);
-      } else if (columns_[i].kind == DataColumn::Kind::flag) {
-        number = read_flag(cell, columns_[i], line);
-      } else {
-        number = read_number(cell, columns_[i], line);
-        part.marks.note(cell, line_in_part);
+        continue;
       }
+      number = read_cell(cell, columns_[i]);
+      const char* const mark =
+          std::ranges::find_if(cell, [](char c) { return c == '.' || c == ','; });
+      if (mark != cell.end() && columns_[i].kind == DataColumn::Kind::number)
+        (*mark == '.' ? part.point : part.comma).note(cell, mark - cell.begin());
     }
   }
 
-  void append(const Part& part) {
+  void append(const Part& part, Part& all) const {
+    DataTable& table = all.table;
     const DataTable& more = part.table;
-    if (table_.lines.size() + more.lines.size() > table_.lines.capacity()) make_room(part);
-    table_.numbers.insert(table_.numbers.end(), more.numbers.begin(), more.numbers.end());
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      table_.texts[i].insert(table_.texts[i].end(), more.texts[i].begin(), more.texts[i].end());
+    if (table.lines.size() + more.lines.size() > table.lines.capacity()) {
+      // For the rest of the file, were it like this part. Growing by doubling would hold the rows
+      // twice.
+      const double parts = 1.1 * all.rest.size() / (part.rest.begin() - all.rest.begin());
+      const auto rows = static_cast<std::size_t>(1.1 * table.rows() + parts * more.rows());
+      require_host_memory(1.0 * rows * (columns_.size() + 1) * sizeof(double));
+      table.numbers.reserve(rows * columns_.size());
+      table.lines.reserve(rows);
+      prefer_huge_pages(table.numbers.data(), table.numbers.capacity() * sizeof(double));
+      prefer_huge_pages(table.lines.data(), rows * sizeof(std::int64_t));
     }
-    for (const std::int64_t line : more.lines) table_.lines.push_back(next_.line() + line);
-    marks_.add(part.marks, next_.line());
-    if (more.rows() > 0) last_row_ = part.last_row;
-    next_ = {{part.end, file_.text().end()}, next_.line() + part.line_count};
+    table.numbers.insert(table.numbers.end(), more.numbers.begin(), more.numbers.end());
+    for (std::size_t i = 0; i < columns_.size(); ++i)
+      table.texts[i].insert(table.texts[i].end(), more.texts[i].begin(), more.texts[i].end());
+    for (const std::int64_t line : more.lines) table.lines.push_back(all.lines + line);
+    all.point.add(part.point);
+    all.comma.add(part.comma);
+    all.lines += part.lines;
+    if (more.rows() > 0) all.last_row = part.last_row;
+    all.rest = {part.rest.begin(), file_.text().end()};
   }
 
-  /// For the rest of the file, were it like `part`. Growing by doubling would hold the rows twice.
-  void make_room(const Part& part) {
-    constexpr double kMargin = 1.1;
-    const double parts = 1.0 * next_.rest().size() / (part.end - next_.rest().begin());
-    const auto rows =
-        static_cast<std::size_t>(kMargin * (table_.rows() + parts * part.table.rows()));
-    require_host_memory(1.0 * rows * (columns_.size() + 1) * sizeof(double));
-    const auto reserve = [](auto& values, std::size_t count) {
-      values.reserve(count);
-      prefer_huge_pages(values.data(), count * sizeof values.front());
-    };
-    reserve(table_.numbers, rows * columns_.size());
-    reserve(table_.lines, rows);
+  void require_clear_marks(const MarkUse& point, const MarkUse& comma) const {
+    const bool has_commas = !comma.first.empty();
+    if (has_commas && !point.first.empty()) {
+      const auto [earlier, later] =
+          std::ranges::minmax({point.first, comma.first}, {}, &std::string_view::data);
+      throw TableFault(later, fmt::format("{} and {} on line {} mix points and commas; save the "
+                                          "table with one decimal mark and no thousands separators",
+                                          excerpt(later), excerpt(earlier),
+                                          line_at(file_.text(), earlier.data())));
+    }
+    const MarkUse &used = has_commas ? comma : point, &other = has_commas ? point : comma;
+    const bool is_usual = has_commas == (layout_.separator == ';');
+    if (used.first.empty() || used.proven || (is_usual && !other.proven)) return;
+    throw TableFault(used.first, excerpt(used.first) +
+                                     " may have a decimal mark or a thousands separator; save the "
+                                     "table with commas and decimal points");
   }
 
   /// A spreadsheet's last row may sum up the others, and say so in a column that is not read.
-  void refuse_totals() const {
+  void refuse_totals(std::string_view row) const {
     constexpr std::array kLabels = {"total",   "totals", "subtotal", "grandtotal", "sum",
                                     "average", "mean",   "summe",    "gesamt",     "mittelwert"};
-    Cells last, first;
-    Records(last_row_, 0).read(layout_.separator, last);
-    Records(layout_.rows).read(layout_.separator, first);
-    for (int i = 0; i < std::ssize(last); ++i) {
+    const Cells last = cells_of(row, layout_.separator),
+                first = cells_of(layout_.rows, layout_.separator);
+    for (std::size_t i = 0; i < last.size(); ++i) {
       if (contains(layout_.positions, i) || !contains(kLabels, key_of(last[i]))) continue;
-      if (i < std::ssize(first) && contains(kLabels, key_of(first[i]))) continue;  // a category
-      throw fault(table_.lines.back(),
-                  Records(last_row_, 0).shown() +
-                      " seems to sum up the other rows; remove it, or rename " + excerpt(last[i]) +
-                      " if it is data");
+      if (i < first.size() && contains(kLabels, key_of(first[i]))) continue;  // a category
+      throw TableFault::in_line(row, "seems to sum up the other rows; remove it, or rename " +
+                                         excerpt(last[i]) + " if it is data");
     }
   }
 
   const TextFile& file_;
-  const Columns& columns_;
+  const std::vector<DataColumn>& columns_;
   const TableLayout layout_;
-  /// What has not been appended yet.
-  Records next_;
-  DataTable table_;
-  DecimalMarks marks_;
-  std::string_view last_row_;
 };
 
 }  // namespace
@@ -212,17 +240,19 @@ std::string DataTable::place(std::int64_t row) const {
   return fmt::format("{}, line {}", file.string(), lines[row]);
 }
 
-DataTable read_table(const std::filesystem::path& file, const Columns& columns,
+DataTable read_table(const std::filesystem::path& file, const std::vector<DataColumn>& columns,
                      TableHeader header) {
   const TextFile text(file);
   try {
-    DataTable table = RowReader(text, columns, header).read();
+    const RowReader reader(text, columns, header);
+    DataTable table = reader.read();
     table.file = file;
+    remark_on(file, fmt::format("{} rows; columns {}", table.rows(), reader.describe_columns()));
     return table;
-  } catch (const InputError& error) {
-    const std::string_view what = error.what();
-    throw InputError(
-        fmt::format("{}{} {}", file.string(), what.starts_with("line ") ? ',' : ':', what));
+  } catch (const TableFault& fault) {
+    const std::string line =
+        fault.at == nullptr ? "" : fmt::format(", line {}", line_at(text.text(), fault.at));
+    throw InputError(fmt::format("{}{}: {}", file.string(), line, fault.what()));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <regex>
 
 #include "core/text.hpp"
 
@@ -11,193 +12,218 @@ namespace {
 
 using Columns = std::vector<DataColumn>;
 
-/// Commas come after the separators that go with decimal commas.
-constexpr std::string_view kSeparators = "\t;|, ";
-constexpr std::int64_t kMostTitleLines = 1000;
-
 bool is_number(std::string_view cell) { return to_number(cell).has_value(); }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /// Such as "nm", "W/(m K)", "1/s" or "-", but not a damaged or missing number.
 bool could_be_unit(std::string_view cell) {
   constexpr std::array kMissing = {"na", "nan", "null", "none", "nil", "missing", "error"};
-  if (cell.starts_with('#') || is_number(cell) || contains(kMissing, key_of(cell))) return false;
-  const bool has_stroke = cell.find('/') != std::string_view::npos;
-  // Otherwise a digit can only be a power, as in m3, m^3 or s-1.
-  for (std::size_t i = 0; i < cell.size() && !has_stroke; ++i) {
-    if (!is_digit(cell[i])) continue;
-    if (i == 0 || (i == 1 && cell[0] == '-') || contains(std::string_view(" .,+("), cell[i - 1])) {
-      return false;
-    }
-  }
-  return true;
+  // Without a stroke, a digit can only be a power, as in m3, m^3 or s-1.
+  static const std::regex kAmount(R"((^-?|[ .,+(])\d)");
+  constexpr std::size_t kLongest = 100;
+  // A sign such as ° or Å may stand alone, but more of them may be digits of another script.
+  const bool is_foreign = key_of(cell).empty() &&
+                          std::ranges::count_if(cell, [](unsigned char c) { return c > 127; }) > 2;
+  return cell.size() <= kLongest && !is_foreign && !cell.starts_with('#') && !is_number(cell) &&
+         !contains(kMissing, key_of(cell)) &&
+         (contains(cell, '/') || !std::regex_search(cell.begin(), cell.end(), kAmount));
 }
 
-/// A column's heading, and what stands under it in a row of units.
-struct Heading {
-  std::string_view name;
-  std::string_view unit;
+std::size_t unit_start(std::string_view name) {
+  return std::min(name.find_first_of("(["), name.size());
+}
 
-  bool names(const DataColumn& column) const {
-    const std::string key = key_of(column.name);
-    const std::string_view bare = column.any_unit ? name.substr(0, brackets()) : name;
-    return key_of(bare) == key || (!key_of(name).empty() && key_of(name) + key_of(unit) == key);
+/// Without the '#' that NumPy puts first. Between spaces, "x (nm)" is still one heading.
+Cells headings_of(std::string_view line, char separator) {
+  Cells headings;
+  for (const std::string_view cell :
+       cells_of(line.substr(line.starts_with("# ") ? 2 : 0), separator)) {
+    const bool is_unit =
+        separator == ' ' && !headings.empty() && !cell.empty() && unit_start(cell) == 0;
+    if (is_unit) headings.back() = {headings.back().begin(), cell.end()};
+    if (!is_unit) headings.push_back(cell);
   }
+  headings.resize(filled_width(headings));
+  return headings;
+}
 
-  /// Ladder converts nothing, so a unit must not contradict the column that this names.
-  bool unit_fits(const DataColumn& column) const {
-    if (column.radians && (in_degrees(unit) || in_degrees(name.substr(brackets())))) return false;
-    if (column.any_unit || column.kind != DataColumn::Kind::number) return true;
-    std::string_view ending = column.name;
-    while (!ending.empty() && key_of(ending) != key_of(unit)) {
-      ending.remove_prefix(std::min(ending.find('_', 1), ending.size()));
-    }
-    return key_of(ending) == key_of(unit);
-  }
+bool heading_names(std::string_view name, std::string_view unit, const DataColumn& column) {
+  const std::string key = key_of(column.name);
+  return key_of(column.any_unit ? name.substr(0, unit_start(name)) : name) == key ||
+         (!key_of(name).empty() && key_of(name) + key_of(unit) == key);
+}
 
- private:
-  std::size_t brackets() const { return std::min(name.find_first_of("(["), name.size()); }
-
-  static bool in_degrees(std::string_view unit) {
-    const std::string key = key_of(unit);
-    return key.starts_with("deg") || key.starts_with("grad") || contains(unit, '\xB0');
-  }
-};
-
-/// A line read as a header, with the row of units below it if there is one.
-class Header {
- public:
-  Header(std::int64_t line, const Cells& cells, const Records& below, char separator,
-         bool may_have_units)
-      : line_(line), layout_{below, separator, filled_width(cells)} {
-    Records next = below;
-    Cells units;
-    const bool has_units = may_have_units && !next.at_comment() && next.read(separator, units) &&
-                           filled_width(units) <= layout_.width &&
-                           std::ssize(units) >= layout_.width &&
-                           std::ranges::all_of(units, could_be_unit);
-    if (has_units) layout_.rows = next;
-    for (std::int64_t i = 0; i < layout_.width; ++i) {
-      headings_.push_back({cells[i], has_units ? units[i] : ""});
-    }
-  }
-
-  Columns lacking(Columns columns) const {
-    std::erase_if(columns, [&](const DataColumn& column) { return !cells_of(column).empty(); });
-    return columns;
-  }
-
-  TableLayout layout(const Columns& columns) const {
-    TableLayout layout = layout_;
-    for (const DataColumn& column : columns) {
-      const std::vector<int> cells = cells_of(column);
-      if (cells.size() > 1) {
-        throw fault(line_, fmt::format("two columns are named '{}'", column.name));
-      }
-      layout.positions.push_back(cells.empty() ? TableLayout::kAbsent : cells.front());
-      if (cells.empty() || headings_[cells.front()].unit_fits(column)) continue;
-      const auto [name, unit] = headings_[cells.front()];
-      throw fault(line_, fmt::format("{}{} is not in {}; convert the column", excerpt(name),
+/// Ladder converts nothing, so a unit must not contradict the column.
+void require_unit(std::string_view name, std::string_view unit, const DataColumn& column) {
+  const auto in_degrees = [](std::string_view text) {
+    return key_of(text).starts_with("deg") || key_of(text).starts_with("grad") ||
+           contains(text, '\xB0');
+  };
+  const bool degrees =
+      column.radians && (in_degrees(unit) || in_degrees(name.substr(unit_start(name))));
+  const bool is_free = column.any_unit || column.kind != DataColumn::Kind::number;
+  std::string_view ending = column.name;
+  while (!ending.empty() && key_of(ending) != key_of(unit))
+    ending.remove_prefix(std::min(ending.find('_', 1), ending.size()));
+  if (!degrees && (is_free || key_of(ending) == key_of(unit))) return;
+  throw TableFault(name, fmt::format("{}{} is not in {}; convert the column", excerpt(name),
                                      unit.empty() ? "" : " in " + excerpt(unit),
                                      column.radians ? "radians" : "the unit of " + column.name));
-    }
-    return layout;
-  }
-
- private:
-  std::vector<int> cells_of(const DataColumn& column) const {
-    std::vector<int> cells;
-    for (int i = 0; i < std::ssize(headings_); ++i) {
-      if (headings_[i].names(column)) cells.push_back(i);
-    }
-    return cells;
-  }
-
-  std::int64_t line_;
-  TableLayout layout_;
-  std::vector<Heading> headings_;
-};
-
-/// The lines above a table without a header must be neither a damaged row nor a header of other
-/// names.
-void require_titles(Records above, const TableLayout& layout, const std::string& expected) {
-  const std::int64_t values = layout.width - std::ssize(layout.gaps);
-  for (Cells cells; above.line() < layout.rows.line(); above.skip_line()) {
-    if (above.at_comment() || !Records(above).read(layout.separator, cells)) continue;
-    const bool wide = filled_width(cells) >= std::max<std::int64_t>(values, 2);
-    if (!wide && std::ranges::none_of(cells, is_number)) continue;
-    throw fault(above.line(), fmt::format("{} is neither a header with {} nor a row of numbers",
-                                          above.shown(), expected));
-  }
 }
 
-/// `cells` are numbers or empty.
-TableLayout layout_of_first_row(const Records& row, char separator, const Cells& cells,
-                                const Columns& columns, const std::string& expected) {
-  TableLayout layout{row, separator, filled_width(cells)};
-  for (int i = 0; i < layout.width; ++i) {
-    (cells[i].empty() ? layout.gaps : layout.positions).push_back(i);
+std::string_view first_row_of(std::string_view text, char separator) {
+  while (!text.empty() &&
+         (starts_with_comment(text) || filled_width(cells_of(text, separator)) == 0))
+    take_line(text);
+  return text;
+}
+
+/// The layout if `line` is the header. Otherwise `missing` gets the required columns that it lacks.
+std::optional<TableLayout> read_header(std::string_view line, char separator,
+                                       const Columns& columns, Columns& missing) {
+  const Cells headings = headings_of(line, separator);
+  TableLayout layout{line, separator, headings.size()};
+  Cells units;
+  take_record(layout.rows, separator, units);
+  // Only a column of numbers tells a row of units from a row of data.
+  const auto is_numeric = [](const DataColumn& c) {
+    return !c.optional && c.kind == DataColumn::Kind::number;
+  };
+  std::string_view below = layout.rows;
+  const bool has_units = std::ranges::any_of(columns, is_numeric) && !starts_with_comment(below) &&
+                         take_record(below, separator, units) > 0 &&
+                         filled_width(units) <= layout.width && units.size() >= layout.width &&
+                         std::ranges::all_of(units, could_be_unit);
+  if (has_units) layout.rows = below;
+  if (!has_units) units.assign(layout.width, "");
+
+  std::vector<std::vector<std::size_t>> found(columns.size());
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    for (std::size_t i = 0; i < layout.width; ++i) {
+      if (heading_names(headings[i], units[i], columns[c])) found[c].push_back(i);
+    }
+    if (found[c].empty() && !columns[c].optional) missing.push_back(columns[c]);
   }
-  if (layout.positions.size() > columns.size()) {
-    throw fault(row.line(), fmt::format("{} has {} values; add a header that names the columns {}",
-                                        row.shown(), layout.positions.size(), expected));
+  if (!missing.empty()) return {};
+  // A remark may mention every column too, but seldom has a word for each cell of a row.
+  const std::size_t row_width =
+      filled_width(cells_of(first_row_of(layout.rows, separator), separator));
+  if (starts_with_comment(line) && separator == ' ' && layout.width > columns.size() &&
+      layout.width != row_width)
+    return {};
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (found[c].size() > 1)
+      throw TableFault(line, "two columns are named '" + columns[c].name + "'");
+    layout.positions.push_back(found[c].empty() ? std::nullopt : std::optional(found[c][0]));
+    if (!found[c].empty()) require_unit(headings[found[c][0]], units[found[c][0]], columns[c]);
   }
-  layout.positions.resize(columns.size(), TableLayout::kAbsent);
   return layout;
 }
 
-bool is_row_of_numbers(const Cells& cells, std::int64_t fewest) {
-  const std::int64_t numbers = std::ranges::count_if(cells, is_number);
-  return numbers >= fewest && numbers + std::ranges::count(cells, "") == std::ssize(cells);
+/// Whether a comment has names like "z_nm y_nm x_nm" or "id x y": two or more of the columns', with
+/// the same letters added, and not at their own places.
+bool names_other_order(std::string_view comment, const Columns& columns, std::size_t width) {
+  static const std::regex kWord(R"([(\[][^)\]]*|(\w+))");
+  std::map<std::string, std::vector<std::size_t>> by_addition;
+  std::size_t words = 0;
+  for (std::cregex_iterator word(comment.begin(), comment.end(), kWord), end; word != end; ++word) {
+    const std::string key = key_of(word->str(1));
+    words += key.empty() ? 0 : 1;
+    for (std::size_t c = 0; c < columns.size(); ++c) {
+      const std::string name = key_of(columns[c].name);
+      if (!key.starts_with(name) && !key.ends_with(name)) continue;
+      auto& named = by_addition[key.starts_with(name) ? key.substr(name.size())
+                                                      : key.substr(0, key.size() - name.size())];
+      if (!contains(named, c)) named.push_back(c);
+    }
+  }
+  return std::ranges::any_of(by_addition, [&](const auto& entry) {
+    const std::vector<std::size_t>& named = entry.second;
+    return named.size() == columns.size() ? !std::ranges::is_sorted(named)
+                                          : named.size() > 1 && words == width;
+  });
+}
+
+/// `row` starts with numbers, and `text` has no header above it.
+TableLayout layout_without_header(std::string_view text, std::string_view row, char separator,
+                                  const Columns& columns, const std::string& expected) {
+  const Cells cells = cells_of(row, separator);
+  TableLayout layout{row, separator, filled_width(cells)};
+  bool counts_up = true;
+  for (std::size_t i = 0; i < layout.width; ++i) {
+    if (cells[i].empty()) layout.gaps.push_back(i);
+    if (cells[i].empty()) continue;
+    counts_up = counts_up && cells[i] == std::to_string(layout.positions.size());
+    layout.positions.emplace_back(i);
+  }
+  const std::size_t values = layout.positions.size();
+  std::string_view below = row;
+  take_line(below);
+  if (counts_up && (values > 1 || take_line(below).find_first_of(".,") != std::string_view::npos)) {
+    throw TableFault::in_line(
+        row, "may be a row, or the numbers that pandas gives its columns; put the header " +
+                 expected + " above it or in its place");
+  }
+  if (values > columns.size()) {
+    throw TableFault::in_line(
+        row,
+        fmt::format("has {} values; add a header that names the columns {}", values, expected));
+  }
+  layout.positions.resize(columns.size());
+  constexpr std::size_t kLongestTitle = 1000;
+  // The lines above must be neither a damaged row nor a header of other names.
+  while (text.begin() < row.begin()) {
+    const std::string_view line = take_line(text).substr(0, kLongestTitle);
+    const Cells title = cells_of(line, separator);
+    if (starts_with_comment(line) ? !names_other_order(line, columns, values)
+                                  : filled_width(title) < std::max<std::size_t>(values, 2) &&
+                                        std::ranges::none_of(title, is_number))
+      continue;
+    throw TableFault::in_line(
+        line, starts_with_comment(line)
+                  ? "seems to name other columns than " + expected +
+                        ", or another order; name them exactly"
+                  : "is neither a header with " + expected + " nor a row of numbers");
+  }
+  return layout;
 }
 
 }  // namespace
 
-std::string key_of(std::string_view name) {
-  std::string key;
-  for (const unsigned char c : name) {
-    // The superscripts of m² and m³ end in these bytes, in UTF-8 as on Windows.
-    if (c == 0xB2 || c == 0xB3) key += c == 0xB2 ? '2' : '3';
-    if (std::isalnum(c) != 0) key += static_cast<char>(std::tolower(c));
-  }
-  return key;
-}
-
 TableLayout find_layout(std::string_view text, const Columns& columns, TableHeader header) {
+  constexpr int kMostTitleLines = 1000;
   Columns required = columns;
   std::erase_if(required, [](const DataColumn& column) { return column.optional; });
-  // Only a column of numbers tells a row of units from a row of data.
-  const bool has_numbers = std::ranges::any_of(
-      required, [](const DataColumn& column) { return column.kind == DataColumn::Kind::number; });
   const std::string expected = join(names_of(required));
   std::size_t fewest_missing = required.size();
-  std::string complaint = "there is no header with the columns " + expected;
+  TableFault complaint({}, "there is no header with the columns " + expected);
 
-  const Records start(text, 1);
-  Cells cells;
-  for (Records at = start; !at.done() && at.line() <= kMostTitleLines; at.skip_line()) {
-    for (const char separator : kSeparators) {
-      Records next = at;
-      if (!next.read(separator, cells) || cells.empty()) continue;
-      if (cells.front() == "#" && separator == ' ') cells.erase(cells.begin());  // as NumPy writes
-      const Header candidate(at.line(), cells, next, separator, has_numbers);
-      const Columns missing = candidate.lacking(required);
-      const bool prose =
-          separator == ' ' && at.at_comment() && filled_width(cells) > std::ssize(columns);
-      if (missing.empty() && !prose) return candidate.layout(columns);
-      if (at.at_comment()) continue;
-      if (missing.size() < fewest_missing) {
+  std::string_view line = text;
+  for (int number = 0; !line.empty() && number < kMostTitleLines; ++number, take_line(line)) {
+    // Commas come after the separators that go with decimal commas.
+    for (const char separator : {'\t', ';', '|', ',', ' '}) {
+      const Cells cells = cells_of(line, separator);
+      // A lone column may end in its separator.
+      if (cells.empty() ||
+          (cells.size() == 1 && separator != ' ' &&
+           cells[0].find_last_of(";|,") + 1 == std::max<std::size_t>(cells[0].size(), 1)))
+        continue;
+      Columns missing;
+      if (const auto layout = read_header(line, separator, columns, missing)) return *layout;
+      if (!missing.empty() && missing.size() < fewest_missing &&
+          (!starts_with_comment(line) || 2 * missing.size() < required.size())) {
         fewest_missing = missing.size();
-        complaint = fault(at.line(), "the header lacks " + join(names_of(missing))).what();
+        complaint = {line, "the header lacks " + join(names_of(missing))};
       }
-      if (!is_row_of_numbers(cells, std::ssize(required))) continue;
-      if (header == TableHeader::required) throw InputError(complaint);
-      TableLayout layout = layout_of_first_row(at, separator, cells, columns, expected);
-      require_titles(start, layout, expected);
-      return layout;
+      if (starts_with_comment(line)) continue;
+      const auto numbers = std::ranges::count_if(cells, is_number);
+      if (numbers < std::ssize(required) ||
+          numbers + std::ranges::count(cells, "") < std::ssize(cells))
+        continue;
+      if (header == TableHeader::required) throw TableFault(complaint);
+      return layout_without_header(text, line, separator, columns, expected);
     }
   }
-  throw InputError(complaint);
+  throw TableFault(complaint);
 }
 
 }  // namespace ladder

@@ -4,34 +4,9 @@
 
 #include <array>
 #include <charconv>
-#include <cmath>
 
 namespace ladder {
 namespace {
-
-/// The usual case, such as "-12.345". Up to 15 digits and a power of ten are exact as doubles, so
-/// their quotient is rounded correctly.
-bool read_short_decimal(std::string_view word, bool or_comma, double& value) {
-  constexpr std::array kPowers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
-                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-  const bool negative = word.starts_with('-');
-  word.remove_prefix(negative ? 1 : 0);
-  if (word.size() > kPowers.size()) return false;
-  std::int64_t digits = 0;
-  const auto take_digits = [&] {
-    std::size_t count = 0;
-    for (; count < word.size() && word[count] >= '0' && word[count] <= '9'; ++count) {
-      digits = 10 * digits + (word[count] - '0');
-    }
-    word.remove_prefix(count);
-    return count;
-  };
-  if (take_digits() == 0) return false;
-  if (word.starts_with('.') || (or_comma && word.starts_with(','))) word.remove_prefix(1);
-  const double power = kPowers[take_digits()];
-  value = std::copysign(static_cast<double>(digits) / power, 0.5 - negative);
-  return word.empty();
-}
 
 bool read_plain(std::string_view word, double& value) {
   const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
@@ -82,9 +57,8 @@ std::string_view take_line(std::string_view& text) {
 }
 
 bool read_real(std::string_view word, double& value, DecimalMark mark) {
-  const bool or_comma = mark == DecimalMark::point_or_comma;
-  return read_short_decimal(word, or_comma, value) || read_plain(word, value) ||
-         read_respelled(word, or_comma, value);
+  return read_plain(word, value) ||
+         read_respelled(word, mark == DecimalMark::point_or_comma, value);
 }
 
 std::string excerpt(std::string_view text) {

@@ -39,6 +39,17 @@ Status cublasCgemm_v2(Handle handle, cublasOperation_t op_a, cublasOperation_t o
                                              beta, c, ldc);
 }
 
+Status cublasCgemm3mStridedBatched_64(Handle handle, cublasOperation_t op_a, cublasOperation_t op_b,
+                                      int64_t m, int64_t n, int64_t k, const cuComplex* alpha,
+                                      const cuComplex* a, int64_t lda, long long stride_a,
+                                      const cuComplex* b, int64_t ldb, long long stride_b,
+                                      const cuComplex* beta, cuComplex* c, int64_t ldc,
+                                      long long stride_c, int64_t batch) {
+  return LADDER_LAZY(blas(), cublasCgemm3mStridedBatched_64)(handle, op_a, op_b, m, n, k, alpha, a,
+                                                             lda, stride_a, b, ldb, stride_b, beta,
+                                                             c, ldc, stride_c, batch);
+}
+
 Status cublasCgemmStridedBatched_64(Handle handle, cublasOperation_t op_a, cublasOperation_t op_b,
                                     int64_t m, int64_t n, int64_t k, const cuComplex* alpha,
                                     const cuComplex* a, int64_t lda, long long stride_a,

@@ -62,7 +62,6 @@ struct Args {
   ladder::Reals spacing;
   double dt;
   std::int64_t steps;
-  /// Variants compute on the rise above this: float32 at 37 would drop small increments.
   float blood;
 
   static Args bind(const ladder::Call& call) {
@@ -150,15 +149,22 @@ struct Tables {
   }
 };
 
-/// The rise of a voxel one step later. `heat` is its source less its sink.
-LADDER_HOST_DEVICE inline float advance(const Stencil<float>& rise, float heat,
-                                        const Coefficients& around, const AxisWeights& weights) {
+/// `heat`, and the power that a voxel's neighbours conduct into it.
+LADDER_HOST_DEVICE inline float power_into(const Stencil<float>& rise, float heat,
+                                           const Coefficients& around, const AxisWeights& weights) {
   float power = heat;
   for (int axis = 0; axis < 3; ++axis) {
     power += weights.of[axis] * (around.before[axis] * (rise.before[axis] - rise.centre) +
                                  around.after[axis] * (rise.after[axis] - rise.centre));
   }
-  return around.response.advance(rise.centre, power);
+  return power;
+}
+
+/// The rise of a voxel one step later. A rise is from a base temperature, and `heat` is the power
+/// into the voxel at that base.
+LADDER_HOST_DEVICE inline float advance(const Stencil<float>& rise, float heat,
+                                        const Coefficients& around, const AxisWeights& weights) {
+  return around.response.advance(rise.centre, power_into(rise, heat, around, weights));
 }
 
 }  // namespace bioheat

@@ -24,16 +24,45 @@ constexpr float kLargestValue = 1e20F;
 
 std::vector<ladder::Extent> volume_shape() { return {"grid.z", "grid.y", "grid.x"}; }
 
-void settle_dt(Instance& instance, const std::vector<std::string>& tissue_names) {
+/// Finds the steps, or else dt. Whole steps that do not fill `duration` are shortened until they
+/// do.
+void fill_duration(Instance& instance, double duration, double longest_dt) {
+  ladder::Parameters& parameters = instance.parameters;
+  const double dt = parameters.real("dt");
+  // Or 0.3 s in steps of 0.1 s would take four.
+  constexpr double kRounding = 1e-9;
+  double steps = std::ceil(duration / (dt > 0 ? dt : longest_dt) * (1 - kRounding));
+  if (instance.given.contains("steps")) {
+    steps = parameters.real("steps");
+    if ((steps == 0) != (duration == 0) ||
+        (dt > 0 && std::abs(steps * dt - duration) > kRounding * duration)) {
+      throw InputError(fmt::format("{} steps do not make a duration of {} s{}; leave out steps",
+                                   steps, duration,
+                                   dt > 0 ? fmt::format(" at dt = {} s", dt) : ""));
+    }
+  }
+  if (steps > kMaxSteps) {
+    throw InputError(fmt::format("a duration of {} s takes {:.3g} steps; the limit is {}", duration,
+                                 steps, kMaxSteps));
+  }
+  parameters.set("steps", static_cast<std::int64_t>(steps));
+  if (steps > 0) parameters.set("dt", duration / steps);
+}
+
+void settle_time(Instance& instance, const std::vector<std::string>& tissue_names) {
+  ladder::Parameters& parameters = instance.parameters;
   const reference::StepLimit limit = body_of(instance).step_limit();
-  const double dt = instance.parameters.real("dt");
+  // Where no heat flows any step is exact, and one second will do.
+  const double automatic = std::isinf(limit.seconds) ? 1 : kShareOfLimit * limit.seconds;
+  if (instance.given.erase("duration") > 0)
+    fill_duration(instance, parameters.real("duration"), automatic);
+  parameters.erase("duration");
+  const double dt = parameters.real("dt");
   if (dt > limit.seconds) {
     throw InputError(fmt::format("dt = {} s is unstable: the limit is {} s, set by tissue {}", dt,
                                  limit.seconds, tissue_names[limit.tissue]));
   }
-  // Where no heat flows any step is exact, and one second will do.
-  const double automatic = std::isinf(limit.seconds) ? 1 : kShareOfLimit * limit.seconds;
-  if (dt == 0) instance.parameters.set("dt", automatic);
+  if (dt == 0) parameters.set("dt", automatic);
 }
 
 }  // namespace
@@ -56,13 +85,19 @@ std::vector<ladder::Parameter> parameters() {
            .minimum = 0,
            .maximum = 1e9},
           {.name = "steps", .value = 100, .help = "time steps", .minimum = 0, .maximum = kMaxSteps},
+          {.name = "duration",
+           .value = 0.0,
+           .help = "if set, the seconds to simulate, which give the steps or else dt",
+           .minimum = 0,
+           .maximum = 1e18},
           {.name = "blood", .value = 37.0, .help = "its °C", .minimum = 0, .maximum = 100},
           ladder::generator_choice("body", "how the media lie", {"shells", "head", "noise"}),
           ladder::generator_choice("start", "a chilled body is hottest partway through the run",
                                    {"warm", "chilled"})};
 }
 
-std::vector<ladder::Input> inputs(const Reader& read_volume, const Reader& read_tissues) {
+std::vector<ladder::Input> inputs(const Reader& read_labels, const Reader& read_volume,
+                                  const Reader& read_tissues) {
   const auto optional_volume = [&](const char* name) -> ladder::Input {
     return {.name = name,
             .types = {type_of<float>},
@@ -74,7 +109,7 @@ std::vector<ladder::Input> inputs(const Reader& read_volume, const Reader& read_
            .types = {type_of<std::uint8_t>, type_of<std::int32_t>},
            .shape = volume_shape(),
            .fixed = true,
-           .read = read_volume},
+           .read = read_labels},
           {.name = "tissues",
            .types = {type_of<double>},
            .shape = {"media", kColumns},
@@ -106,7 +141,7 @@ void require_sound_grid(const Instance& instance) {
 }
 
 void settle_body(Instance& instance, const std::vector<std::string>& tissue_names) {
-  settle_dt(instance, settle_tissues(instance, tissue_names));
+  settle_time(instance, settle_tissues(instance, tissue_names));
 }
 
 void require_in_range(const Instance& instance, const std::string& name,

@@ -15,12 +15,14 @@ std::vector<ladder::Parameter> parameters();
 using Reader = decltype(ladder::Input::read);
 
 /// The arrays. Readers and formats are arguments, so that the library need not link them.
-std::vector<ladder::Input> inputs(const Reader& read_volume = {}, const Reader& read_tissues = {});
+std::vector<ladder::Input> inputs(const Reader& read_labels = {}, const Reader& read_volume = {},
+                                  const Reader& read_tissues = {});
 std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& volume_formats = {});
 
 void require_sound_grid(const ladder::Instance& instance);
 
-/// Settles the labels and the tissues (see settle_tissues), and then dt.
+/// Settles the labels and the tissues (see settle_tissues), and then dt and the steps. Those two
+/// take the place of `duration`.
 void settle_body(ladder::Instance& instance, const std::vector<std::string>& tissue_names = {});
 
 /// For a temperature or a power at each voxel.

@@ -14,6 +14,7 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <numbers>
 
 #include "ladder/errors.hpp"
 #include "ladder/files.hpp"
@@ -192,8 +193,12 @@ Header read_header(const fs::path& path) {
   return read_header(file);
 }
 
-Array scaled(const Array& stored, const nifti_image& image) {
+Array scaled(const Array& stored, const nifti_image& image, Voxels voxels) {
   if (image.scl_slope == 0 || (image.scl_slope == 1 && image.scl_inter == 0)) return stored;
+  // A program that spreads labels over the range of an integer type leaves each within half a step.
+  const bool is_quantised =
+      voxels == Voxels::labels && stored.type().kind != 'f' && std::abs(image.scl_slope) < 1;
+  const double half_step = is_quantised ? std::abs(image.scl_slope) / 2 : 0;
   Array values = stored.converted(type_of<double>);
   const auto numbers = values.view<double>();
 #pragma omp parallel for
@@ -201,22 +206,55 @@ Array scaled(const Array& stored, const nifti_image& image) {
     double& value = numbers[i];
     // The factors are float32, so a label comes out whole only to within their rounding.
     const double doubt =
-        FLT_EPSILON * (std::abs(value * image.scl_slope) + std::abs(image.scl_inter));
+        half_step + FLT_EPSILON * (std::abs(value * image.scl_slope) + std::abs(image.scl_inter));
     value = value * image.scl_slope + image.scl_inter;
     if (std::abs(value - std::round(value)) <= doubt) value = std::round(value);
   }
   return values;
 }
 
-/// A spacing that the file's own placement contradicts is no spacing.
-ladder::Reals undisputed_spacing(const nifti_image& image, ladder::Reals spacing) {
-  const std::vector<double> placement = placement_of(image);
-  const std::array lengths = {image.nx, image.ny, image.nz};
-  for (std::size_t axis = 0; axis < 3 && !placement.empty(); ++axis) {
-    const double step = std::hypot(placement[axis], placement[4 + axis], placement[8 + axis]);
-    if (lengths[axis] > 1 && std::abs(step - spacing[axis]) > 1e-3 * step) spacing[axis] = 0;
+/// The step along an axis of the placement.
+ladder::Reals step_along(const std::vector<double>& placement, std::size_t axis) {
+  return {placement[axis], placement[4 + axis], placement[8 + axis]};
+}
+
+double dot(const ladder::Reals& a, const ladder::Reals& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/// Why the header's spacing cannot be used, if it cannot.
+std::string doubt_about_spacing(const Header& header) {
+  // Without a unit, millimetres are the custom. But no scan of a body is outside these.
+  constexpr double kFinest = 0.02, kCoarsest = 50;
+  const std::vector<double> placement = placement_of(*header.image);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double size = header.spacing[axis];
+    if (header.shape[2 - axis] == 1) continue;
+    if (size == 0) return "gives no spacing";
+    if (header.image->xyz_units == NIFTI_UNITS_UNKNOWN && (size < kFinest || size > kCoarsest))
+      return fmt::format("has a voxel size of {:g} with no unit, which cannot be millimetres",
+                         size);
+    if (placement.empty()) continue;
+    const double step = std::sqrt(dot(step_along(placement, axis), step_along(placement, axis)));
+    if (std::abs(step - size) > 1e-3 * step) return "gives a spacing that its sform contradicts";
   }
-  return spacing;
+  return {};
+}
+
+void require_right_angles(const File& file, const Header& header) {
+  constexpr double kLargestCosine = 2e-3;
+  const std::vector<double> placement = placement_of(*header.image);
+  for (std::size_t axis = 0; axis < 3 && !placement.empty(); ++axis) {
+    const std::size_t next = (axis + 1) % 3;
+    if (header.shape[2 - axis] == 1 || header.shape[2 - next] == 1) continue;
+    const ladder::Reals a = step_along(placement, axis), b = step_along(placement, next);
+    const double cosine = dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
+    if (!(std::abs(cosine) > kLargestCosine)) continue;
+    file.fail(fmt::format(
+        "its grid is sheared, as by a CT gantry's tilt: two axes meet at {:.1f} degrees. Resample "
+        "it onto a rectangular grid, as nibabel.processing.resample_to_output does",
+        std::acos(cosine) * 180 / std::numbers::pi));
+  }
 }
 
 Image blank_image(const ladder::Shape& shape, const ladder::Reals& spacing) {
@@ -248,9 +286,11 @@ bool is_nifti(const fs::path& file) {
   return ladder::has_extension(file, ".nii") || ladder::has_extension(file, ".nii.gz");
 }
 
-NiftiVolume read_nifti(const fs::path& path) {
+NiftiVolume read_nifti(const fs::path& path, Voxels voxels) {
   File file(path);
-  const auto [image, spacing, type, shape] = read_header(file);
+  const Header header = read_header(file);
+  require_right_angles(file, header);
+  const auto& [image, spacing, type, shape] = header;
   file.require_size(image->iname_offset + ladder::element_count(shape) * type.bytes);
   const Array stored(type, shape);
   file.read(image->iname_offset, stored.data(), stored.bytes());
@@ -259,7 +299,12 @@ NiftiVolume read_nifti(const fs::path& path) {
     nifti_swap_Nbytes(stored.size() * image->nbyper / image->swapsize, image->swapsize,
                       stored.data());
   }
-  return {scaled(stored, *image), undisputed_spacing(*image, spacing)};
+  return {scaled(stored, *image, voxels),
+          doubt_about_spacing(header).empty() ? spacing : ladder::Reals{}};
+}
+
+std::string doubt_about_spacing(const fs::path& file) {
+  return doubt_about_spacing(read_header(file));
 }
 
 void write_nifti(const fs::path& path, const Array& values, const ladder::Reals& spacing,
@@ -288,18 +333,25 @@ void write_nifti(const fs::path& path, const Array& values, const ladder::Reals&
 
 void require_same_geometry(const std::vector<fs::path>& files) {
   // Headers hold float32, which programs round differently. A file that says nothing agrees.
-  const auto agree = [](double a, double b) { return std::abs(a - b) <= 1e-4 * (1 + std::abs(a)); };
+  const auto agree = [](const Header& a, const Header& b) {
+    const std::vector<double> here = placement_of(*a.image), there = placement_of(*b.image);
+    // Near half a turn, a qform's quaternion gives directions to only about this.
+    const double turn = a.image->sform_code > 0 && b.image->sform_code > 0 ? 0 : 2e-3;
+    for (std::size_t i = 0; i < std::min(here.size(), there.size()); ++i) {
+      const double slack =
+          1e-4 * (1 + std::abs(here[i])) + (i % 4 < 3 ? turn * a.spacing[i % 4] : 0);
+      if (!(std::abs(here[i] - there[i]) <= slack)) return false;
+    }
+    return true;
+  };
   const auto same_step = [](double a, double b) {
     return a * b == 0 || std::abs(a / b - 1) < 1e-4;
   };
   for (std::size_t i = 0; i < files.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       const Header a = read_header(files[j]), b = read_header(files[i]);
-      const std::vector<double> here = placement_of(*a.image), there = placement_of(*b.image);
       const bool spaced = std::ranges::equal(a.spacing, b.spacing, same_step);
-      if (spaced && (here.empty() || there.empty() || std::ranges::equal(here, there, agree))) {
-        continue;
-      }
+      if (spaced && agree(a, b)) continue;
       throw InputError(fmt::format("{} and {} differ in {}; resample one onto the other",
                                    files[j].string(), files[i].string(),
                                    spaced ? "origin or orientation" : "spacing"));

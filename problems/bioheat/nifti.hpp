@@ -12,13 +12,19 @@ namespace bioheat {
 struct NiftiVolume {
   /// [nz, ny, nx], scaled as the header says.
   ladder::Array values;
-  /// In millimetres; 0 where the header gives none, or two that disagree.
+  /// In millimetres; 0 if it is in doubt.
   ladder::Reals spacing;
 };
 
 bool is_nifti(const std::filesystem::path& file);
 
-NiftiVolume read_nifti(const std::filesystem::path& file);
+enum class Voxels { measurements, labels };
+
+/// Refuses a grid that is not rectangular.
+NiftiVolume read_nifti(const std::filesystem::path& file, Voxels voxels = Voxels::measurements);
+
+/// Such as "gives no spacing"; empty if there is no doubt.
+std::string doubt_about_spacing(const std::filesystem::path& file);
 
 /// Writes float32 `values` with the geometry of the first file in `like` that states a position,
 /// else of the first, or with just `spacing` if there is none.

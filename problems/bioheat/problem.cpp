@@ -1,4 +1,7 @@
 // The declaration of `bioheat`: file formats, cases and work.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <cmath>
 
 #include "ladder/lopsided.hpp"
@@ -21,6 +24,20 @@ void settle(Instance& instance) {
   settle_volumes(instance);
   require_sound_grid(instance);
   settle_body(instance, tissue_names(instance));
+}
+
+std::vector<std::string> describe(const Instance& instance, const ladder::Arrays& outputs) {
+  const Parameters& p = instance.parameters;
+  const auto end = outputs.at("temperature").view<const float>();
+  const float* const warmest = std::max_element(end.begin(), end.end());
+  return {fmt::format("{} voxels in x, y, z, {:g} mm apart{}; blood at {:g} °C",
+                      fmt::join(p.integers("grid"), " x "), fmt::join(p.reals("spacing"), ", "),
+                      instance.given.contains("spacing") ? "" : " (the default)", p.real("blood")),
+          fmt::format("{} steps of dt = {:g} s simulate {:g} s", p.integer("steps"), p.real("dt"),
+                      p.real("steps") * p.real("dt")),
+          fmt::format("hottest {:g} °C; at the end {:g} °C, at {}",
+                      outputs.at("hottest").view<const float>()[0], *warmest,
+                      voxel_name(instance, warmest - end.begin()))};
 }
 
 ladder::Work work(const Instance& instance) {
@@ -69,7 +86,7 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "Pennes' bioheat equation in a body of many tissues",
     .parameters = parameters(),
-    .inputs = inputs(read_volume, read_tissues),
+    .inputs = inputs(read_labels, read_volume, read_tissues),
     .outputs = outputs({{".nii", write_volume}, {".nii.gz", write_volume}}),
     .cases = {{.name = "small", .parameters = shape({64, 64, 64}, 200, "shells"), .quick = true},
               {.name = "noise", .parameters = shape({256, 256, 256}, 24, "noise")},
@@ -85,6 +102,7 @@ const ladder::AddProblem problem({
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
     .survey_shape = survey_shape,
+    .describe = describe,
 });
 
 }  // namespace

@@ -52,20 +52,34 @@ std::vector<std::string> names_of(std::vector<std::string> given, const std::map
 /// Calls visit(first, end, row of the table) for each run of equal labels.
 template <class Visit>
 void for_each_run(const Instance& instance, const std::map<int, int>& rows, const Visit& visit) {
+  // With the first voxel of each.
+  std::map<int, std::int64_t> missing;
   const auto walk = [&](auto labels) {
     for (std::int64_t first = 0, end = 0; first < labels.size; first = end) {
       while (end < labels.size && labels[end] == labels[first]) ++end;
       const auto found = rows.find(labels[first]);
-      if (found == rows.end()) {
-        throw InputError(fmt::format("label {}, at {}, is missing from {}", labels[first],
-                                     voxel_name(instance, first), origin_of(instance, "tissues")));
-      }
-      visit(first, end, found->second);
+      if (found != rows.end()) visit(first, end, found->second);
+      if (found == rows.end() && missing.size() <= kMaxTissues)
+        missing.emplace(labels[first], first);
     }
   };
   const Array& labels = instance.inputs.at("labels");
-  if (labels.type() == ladder::type_of<int>) return walk(labels.view<const int>());
-  walk(labels.view<const std::uint8_t>());
+  if (labels.type() == ladder::type_of<int>) {
+    walk(labels.view<const int>());
+  } else {
+    walk(labels.view<const std::uint8_t>());
+  }
+  if (missing.empty()) return;
+  const auto [label, voxel] = *missing.begin();
+  std::string message = fmt::format("label {}, at {}, is missing from {}", label,
+                                    voxel_name(instance, voxel), origin_of(instance, "tissues"));
+  for (const auto& other : missing) {
+    if (other.first == label) continue;
+    message += fmt::format(
+        "{}{}", other.first == std::next(missing.begin())->first ? ", and so are " : ", ",
+        other.first);
+  }
+  throw InputError(message + (missing.size() > kMaxTissues ? " and more" : ""));
 }
 
 bool indexes_rows_already(const Array& labels, const std::map<int, int>& rows) {

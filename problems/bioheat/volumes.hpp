@@ -10,6 +10,9 @@ namespace bioheat {
 /// A NIfTI header puts `spacing` into `found`.
 ladder::Array read_volume(const std::filesystem::path& file, ladder::Parameters& found);
 
+/// Likewise, and undoes the scaling of labels that were saved as measurements.
+ladder::Array read_labels(const std::filesystem::path& file, ladder::Parameters& found);
+
 /// As NIfTI, with the geometry of the inputs.
 void write_volume(const std::filesystem::path& file, const ladder::Array& volume,
                   const ladder::Instance& instance);

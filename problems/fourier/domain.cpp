@@ -43,25 +43,26 @@ void require_finite_phases(const Instance& instance, const Args& args) {
 }  // namespace
 
 std::vector<ladder::Parameter> parameters() {
-  return {{.name = "n", .value = 2000, .help = "atoms", .minimum = 0},
-          {.name = "grid",
-           .value = Integers{50, 50, 50},
-           .help = "values of k on each axis",
-           .minimum = 1,
-           .maximum = kMaxSide},
-          {.name = "kmin",
-           .value = Reals{-0.5, -0.5, -0.5},
-           .help = "the first k, in inverse length units"},
-          {.name = "kstep", .value = Reals{0.02, 0.02, 0.02}, .help = "from one k to the next"},
-          {.name = "tolerance",
-           .value = 1e-4,
-           .help = "the error allowed, relative to the diffuse background",
-           .minimum = kTightestTolerance,
-           .maximum = 0.1},
-          generator_choice("layout", "where the atoms lie",
-                           {"uniform", "clustered", "crystal", "far", "lattice", "spot"}),
-          generator_choice("weighting", "their weights", {"none", "mixed", "huge", "tiny", "zero"}),
-          generator_choice("precision", "the type of their coordinates", {"float32", "float64"})};
+  return {
+      {.name = "n", .value = 2000, .help = "atoms", .minimum = 0},
+      {.name = "grid",
+       .value = Integers{50, 50, 50},
+       .help = "values of k on each axis",
+       .minimum = 1,
+       .maximum = kMaxSide},
+      {.name = "kmin",
+       .value = Reals{-0.5, -0.5, -0.5},
+       .help = "the first k, in inverse length units"},
+      {.name = "kstep", .value = Reals{0.02, 0.02, 0.02}, .help = "from one k to the next"},
+      {.name = "tolerance",
+       .value = 1e-4,
+       .help = "the error allowed, relative to the diffuse background",
+       .minimum = kTightestTolerance,
+       .maximum = 0.1},
+      generator_choice("layout", "where the atoms lie",
+                       {"uniform", "clustered", "crystal", "perfect", "far", "lattice", "spot"}),
+      generator_choice("weighting", "their weights", {"none", "mixed", "huge", "tiny", "zero"}),
+      generator_choice("precision", "the type of their coordinates", {"float32", "float64"})};
 }
 
 std::vector<ladder::Input> inputs(const Reader& read_points, const Reader& read_weights) {

@@ -17,23 +17,30 @@ double period(const Args& args, int axis) {
   return args.kstep[axis] == 0 ? 1 : 1 / std::abs(args.kstep[axis]);
 }
 
-/// A cube of face-centred aluminium as an atom probe sees it, in nm: some atoms are missed, and the
-/// rest are blurred, least in depth.
+struct Flaws {
+  /// The share of the sites that have an atom.
+  double detected;
+  Triple<double> noise;
+};
+
+/// An atom probe misses some atoms, and blurs the rest, least in depth.
+const std::map<std::string, Flaws> kCrystals = {{"crystal", {0.57, {0.1, 0.1, 0.02}}},
+                                                {"perfect", {1, {}}}};
+
+/// A cube of face-centred aluminium, in nm.
 template <class Real>
-void make_crystal(ladder::View<Real> points, std::uint64_t seed) {
-  constexpr double kLatticeConstant = 0.405, kDetected = 0.57;
-  constexpr Triple<double> kNoise{0.1, 0.1, 0.02};
+void make_crystal(ladder::View<Real> points, const Flaws& flaws, std::uint64_t seed) {
   // The sites are the points of a half-spaced cubic grid whose indices have an even sum.
-  const double sites = static_cast<double>(points.size) / kAxes / kDetected;
+  const double sites = static_cast<double>(points.size) / kAxes / flaws.detected;
   const int side = 1 + static_cast<int>(std::cbrt(2 * sites));
   Random random(seed);
   std::int64_t filled = 0;
   for (std::int64_t node = 0; filled < points.size; ++node) {
     const Index site = unflatten(node, {side, side, side});
-    if ((site[0] + site[1] + site[2]) % 2 != 0 || random.uniform() >= kDetected) continue;
+    if ((site[0] + site[1] + site[2]) % 2 != 0 || random.uniform() >= flaws.detected) continue;
     for (int axis = 0; axis < kAxes; ++axis) {
-      points[filled++] =
-          static_cast<Real>(site[axis] * kLatticeConstant / 2 + kNoise[axis] * random.normal());
+      points[filled++] = static_cast<Real>(site[axis] * kAluminiumLattice / 2 +
+                                           flaws.noise[axis] * random.normal());
     }
   }
 }
@@ -50,8 +57,8 @@ template <class Real>
 Array make_points(const Args& args, const std::string& layout, std::uint64_t seed) {
   Array array(type_of<Real>, {args.atoms, kAxes});
   const auto points = array.view<Real>();
-  if (layout == "crystal") {
-    make_crystal(points, seed);
+  if (kCrystals.contains(layout)) {
+    make_crystal(points, kCrystals.at(layout), seed);
     return array;
   }
   const auto& draw = kLayouts.at(layout);

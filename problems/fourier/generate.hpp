@@ -4,6 +4,9 @@
 
 namespace fourier {
 
+/// The side of the generated crystals' unit cell, in nm.
+inline constexpr double kAluminiumLattice = 0.405;
+
 /// Atoms and weights as the parameters `layout`, `weighting` and `precision` say.
 void generate(ladder::Instance& instance);
 

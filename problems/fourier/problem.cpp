@@ -1,4 +1,6 @@
 // The declaration of `fourier`: cases and work.
+#include <fmt/format.h>
+
 #include "ladder/lopsided.hpp"
 #include "problems/fourier/atom_files.hpp"
 #include "problems/fourier/check.hpp"
@@ -21,6 +23,26 @@ void settle(Instance& instance) {
   if (args.weighted) require_valid_weights(instance, args);
 }
 
+std::vector<std::string> describe(const Instance& instance, const ladder::Arrays&) {
+  const Args args = Args::from(instance);
+  std::vector<std::string> lines = {fmt::format("{} atoms, {}; tolerance {}", args.atoms,
+                                                args.weighted ? "with weights" : "each of weight 1",
+                                                args.tolerance)};
+  for (int axis = 0; axis < kAxes; ++axis) {
+    double low = INFINITY, high = -INFINITY;
+#pragma omp parallel for reduction(min : low) reduction(max : high)
+    for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
+      low = std::min(low, args.position(atom, axis));
+      high = std::max(high, args.position(atom, axis));
+    }
+    lines.push_back(fmt::format(
+        "{}: {}{} values of k from {:g} to {:g}", "xyz"[axis],
+        args.atoms > 0 ? fmt::format("atoms from {:g} to {:g}; ", low, high) : "", args.grid[axis],
+        args.kmin[axis], args.kmin[axis] + args.kstep[axis] * (args.grid[axis] - 1)));
+  }
+  return lines;
+}
+
 ladder::Work work(const Instance& instance) {
   return {.amount = count_terms(instance.parameters), .unit = "term"};
 }
@@ -39,7 +61,9 @@ Parameters shape(std::int64_t n, const Integers& grid, const Parameters& more = 
 
 std::vector<ladder::Case> cases() {
   constexpr Integers kMedium = {100, 100, 100}, kLarge = {256, 256, 256};
-  constexpr double kAluminium002 = 2 / 0.405;
+  constexpr double kAluminium002 = 2 / kAluminiumLattice;
+  // Every 32nd k is then a point of the reciprocal lattice.
+  constexpr double kBraggStep = 1 / (32 * kAluminiumLattice), kBraggFirst = -128 * kBraggStep;
   return {
       {.name = "post", .parameters = shape(2'000, {50, 50, 50}), .quick = true},
       {.name = "typical", .parameters = shape(100'000, kMedium)},
@@ -48,6 +72,11 @@ std::vector<ladder::Case> cases() {
        .parameters = shape(1'000'000, kMedium,
                            {{"layout", "crystal"}, {"kmin", Reals{-1, -1, kAluminium002 - 1}}})},
       {.name = "sparse", .parameters = shape(1'000'000, kLarge)},
+      {.name = "bragg",
+       .parameters =
+           shape(1'000'000, kLarge,
+                 {{"layout", "perfect"}, {"kmin", Reals{kBraggFirst, kBraggFirst, kBraggFirst}}},
+                 kBraggStep)},
       {.name = "crowded", .parameters = shape(10'000'000, kMedium)},
       {.name = "max", .parameters = shape(10'000'000, kLarge)},
       // The specimen of `max`, with steps four times as fine.
@@ -71,6 +100,7 @@ std::vector<Parameters> awkward_shapes() {
           shape(9001, {7, 9, 6}, {{"weighting", "mixed"}}),
           shape(1500, {13, 11, 12}, {{"layout", "clustered"}, {"weighting", "mixed"}}),
           shape(700, {10, 9, 11}, {{"layout", "crystal"}, {"tolerance", 1e-5}}),
+          shape(400, {12, 17, 10}, {{"weighting", "mixed"}, {"tolerance", 1.5e-6}}),
           shape(200, {7, 6, 9}, {{"tolerance", kTightestTolerance}})};
 }
 
@@ -109,6 +139,7 @@ const ladder::AddProblem problem({
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
     .survey_shape = survey_shape,
+    .describe = describe,
 });
 
 }  // namespace

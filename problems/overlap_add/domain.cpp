@@ -68,8 +68,8 @@ std::vector<ladder::Input> inputs(const Reader& read_y, const Reader& read_z) {
           {.name = "z", .types = {type_of<Complex>}, .shape = {"A", "R", "B"}, .read = read_z}};
 }
 
-std::vector<ladder::Output> outputs() {
-  return {{.name = "x", .type = type_of<Complex>, .shape = {"C", "length"}}};
+std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& formats) {
+  return {{.name = "x", .type = type_of<Complex>, .shape = {"C", "length"}, .formats = formats}};
 }
 
 Sizes settle_sizes(ladder::Instance& instance) {

@@ -12,7 +12,7 @@ using Reader = decltype(ladder::Input::read);
 
 /// The arrays. Readers are arguments, so that the library need not link them.
 std::vector<ladder::Input> inputs(const Reader& read_y = {}, const Reader& read_z = {});
-std::vector<ladder::Output> outputs();
+std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& formats = {});
 
 /// Sets the parameter `length`, which the output's shape names.
 Sizes settle_sizes(ladder::Instance& instance);

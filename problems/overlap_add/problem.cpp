@@ -57,11 +57,49 @@ Arrays fast_answers(const Instance& instance) {
   return {{"x", x}};
 }
 
-/// The largest error as a share of the largest answer. `place(i)` is the flat index of the ith.
+double largest_norm(const Array& array) {
+  const auto values = array.view<const std::complex<float>>();
+  double largest = 0;
+#pragma omp parallel for reduction(max : largest)
+  for (std::int64_t i = 0; i < values.size; ++i)
+    largest = std::max(largest, std::norm(Exact(values[i])));
+  return largest;
+}
+
+/// No less than size_of_terms.
+double bound_on_terms(const Instance& instance) {
+  const Sizes sizes = Sizes::of(instance.parameters);
+  return std::sqrt(largest_norm(instance.inputs.at("y")) * largest_norm(instance.inputs.at("z")) *
+                   sizes.sources * sizes.delays);
+}
+
+/// The largest root of the sum of an output's squared terms. Rounding errors follow that, also
+/// where the terms cancel, as for a signal in the filter's stop band.
+double size_of_terms(const Instance& instance) {
+  Instance squared = instance;
+  double scale = 1;
+  for (const char* name : {"y", "z"}) {
+    const auto values = instance.inputs.at(name).view<const std::complex<float>>();
+    const double largest = largest_norm(instance.inputs.at(name));
+    const Array& squares = squared.inputs[name] =
+        Array(type_of<Complex>, instance.inputs.at(name).shape());
+    std::ranges::transform(values, squares.view<Complex>().begin(), [&](std::complex<float> value) {
+      return Complex{static_cast<float>(std::norm(Exact(value)) / largest), 0};
+    });
+    scale *= largest;
+  }
+  const Arrays sums = fast_answers(squared);
+  double most = 0;
+  for (const Exact sum : sums.at("x").view<const Exact>()) most = std::max(most, sum.real());
+  return std::sqrt(most * scale);
+}
+
+/// The largest error as a share of the largest answer, or of the terms' size if that is more.
+/// `place(i)` is the flat index of the ith.
 template <class Output, class Place>
-ladder::Comparison compare_values(ladder::View<const Output> output,
-                                  ladder::View<const Exact> answer, std::int64_t length,
-                                  double tolerance, const Place& place) {
+ladder::Comparison compare_values(const Instance& instance, ladder::View<const Output> output,
+                                  ladder::View<const Exact> answer, double tolerance,
+                                  const Place& place) {
   const auto squared_error = [&](std::int64_t i) {
     const double error = std::norm(Exact(output[i]) - answer[i]);
     return std::isnan(error) ? INFINITY : error;
@@ -73,7 +111,11 @@ ladder::Comparison compare_values(ladder::View<const Output> output,
     scale = std::max(scale, std::norm(answer[i]));
   }
   ladder::Comparison comparison{worst == 0 ? 0 : std::sqrt(worst / scale), tolerance};
+  // The terms' size takes as long as the answers, so it is worked out only where it could matter.
+  if (!comparison.passed() && std::sqrt(worst) <= tolerance * bound_on_terms(instance))
+    comparison.error = std::min(comparison.error, std::sqrt(worst) / size_of_terms(instance));
   if (comparison.passed()) return comparison;
+  const std::int64_t length = instance.parameters.integer("length");
   std::int64_t i = 0;
   while (squared_error(i) < worst) ++i;
   comparison.detail = fmt::format("x[{}, {}] is {:.9g}{:+.9g}i, not {:.9g}{:+.9g}i",
@@ -83,9 +125,8 @@ ladder::Comparison compare_values(ladder::View<const Output> output,
 }
 
 ladder::Comparison compare(const Instance& instance, const Arrays& outputs, const Arrays& answers) {
-  return compare_values(outputs.at("x").view<const std::complex<float>>(),
-                        answers.at("x").view<const Exact>(), instance.parameters.integer("length"),
-                        kTolerance, std::identity{});
+  return compare_values(instance, outputs.at("x").view<const std::complex<float>>(),
+                        answers.at("x").view<const Exact>(), kTolerance, std::identity{});
 }
 
 ladder::Comparison audit(const Instance& instance, const Arrays& answers, ladder::Random& random) {
@@ -101,8 +142,15 @@ ladder::Comparison audit(const Instance& instance, const Arrays& answers, ladder
     fast[i] = x[places[i]];
     plain[i] = sum.at(places[i] / length, places[i] % length);
   }
-  return compare_values<Exact>({fast, kSamples}, {plain, kSamples}, length, kOracleTolerance,
+  return compare_values<Exact>(instance, {fast, kSamples}, {plain, kSamples}, kOracleTolerance,
                                [&](std::int64_t i) { return places[i]; });
+}
+
+std::vector<std::string> describe(const Instance& instance, const Arrays&) {
+  const Sizes sizes = Sizes::of(instance.parameters);
+  return {fmt::format(
+      "{} signals of {} samples (z_step={}), filters of {} taps, hop={}: {} channels of {} outputs",
+      sizes.sources, sizes.D, sizes.z_step, sizes.E, sizes.hop, sizes.C, sizes.length)};
 }
 
 ladder::Work work(const Instance& instance) {
@@ -153,7 +201,7 @@ const ladder::AddProblem problem({
     .summary = "complex multiply-accumulate with overlapping outputs: a bank of filters",
     .parameters = parameters(),
     .inputs = inputs(read_taps, read_samples),
-    .outputs = outputs(),
+    .outputs = outputs({{".cf32", write_iq}, {".cfile", write_iq}}),
     .cases = {{.name = "post", .parameters = shape(1, 4, 2, 493, 992, 8, 8), .quick = true},
               {.name = "long", .parameters = shape(1, 4, 2, 493, 1 << 20, 8)},
               {.name = "wide", .parameters = shape(1, 16, 16, 493, 1 << 16, 8)}},
@@ -170,6 +218,7 @@ const ladder::AddProblem problem({
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
     .survey_shape = survey_shape,
+    .describe = describe,
 });
 
 }  // namespace

@@ -29,9 +29,10 @@ std::vector<ladder::Parameter> parameters() {
                                {"plain", "extreme"})};
 }
 
-std::vector<ladder::Input> inputs() {
-  return {{.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}},
-          {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}};
+std::vector<ladder::Input> inputs(const decltype(ladder::Input::read)& read_planes) {
+  return {
+      {.name = "planes", .types = {type_of<float>}, .shape = {"n", "h", "w"}, .read = read_planes},
+      {.name = "index", .types = {type_of<std::int64_t>}, .shape = {"n"}, .optional = true}};
 }
 
 std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& formats) {

@@ -11,8 +11,8 @@ inline constexpr int kColumns = 4;
 
 std::vector<ladder::Parameter> parameters();
 
-/// The arrays. Formats are an argument, so that the library need not link them.
-std::vector<ladder::Input> inputs();
+/// The arrays. The reader and the formats are arguments, so that the library need not link them.
+std::vector<ladder::Input> inputs(const decltype(ladder::Input::read)& read_planes = {});
 std::vector<ladder::Output> outputs(const std::vector<ladder::OutputFormat>& formats = {});
 
 std::int64_t plane_size(const ladder::Instance& instance);

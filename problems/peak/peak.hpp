@@ -18,7 +18,7 @@ struct alignas(16) Peak {
   float flags;
 };
 
-enum Flag { kOnBorder = 1, kNoFit = 2, kAllNan = 4, kBadIndex = 8 };
+enum Flag { kOnBorder = 1, kNoFit = 2, kAllNan = 4, kBadIndex = 8, kFellBack = 16 };
 
 struct Args {
   static constexpr auto problem = "peak";
@@ -105,13 +105,15 @@ LADDER_HOST_DEVICE __attribute__((noinline)) inline double log_ratio(double valu
 /// and differences of floats can neither overflow nor cancel there.
 LADDER_HOST_DEVICE inline float fit_axis(Axis axis, float centre, bool gaussian, int& flags) {
   double left = double{axis.before} - centre, right = double{axis.after} - centre;
-  if (gaussian && axis.before > 0 && centre > 0 && axis.after > 0) {
+  const bool is_positive = axis.before > 0 && centre > 0 && axis.after > 0;
+  if (gaussian && is_positive) {
     left = log_ratio(axis.before, centre);
     right = log_ratio(axis.after, centre);
   }
   const double curvature = -(left + right);
   const bool fits = std::isfinite(curvature) && curvature > 0;
   if (!fits) flags |= axis.on_border ? kOnBorder : kNoFit;
+  if (fits && gaussian && !is_positive) flags |= kFellBack;
   return static_cast<float>(axis.position + (fits ? (right - left) / (2 * curvature) : 0));
 }
 

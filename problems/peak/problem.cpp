@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "ladder/lopsided.hpp"
-#include "ladder/table.hpp"
 #include "problems/peak/domain.hpp"
+#include "problems/peak/files.hpp"
 #include "problems/peak/generate.hpp"
 #include "problems/peak/peak.hpp"
 #include "reference/peak.hpp"
@@ -84,8 +84,24 @@ ladder::Work work(const Instance& instance) {
           .bytes_read = count * (sizeof(std::int64_t) + kFitted * sizeof(float))};
 }
 
-void write_csv(const std::filesystem::path& file, const Array& peaks, const Instance&) {
-  ladder::write_table(file, {"x", "y", "maximum", "flags"}, peaks.view<const float>());
+std::vector<std::string> describe(const Instance& instance, const Arrays& outputs) {
+  const Parameters& p = instance.parameters;
+  std::vector<std::string> lines = {fmt::format("{} planes of {} rows and {} columns; {} fit",
+                                                p.integer("n"), p.integer("h"), p.integer("w"),
+                                                p.text("fit"))};
+  const auto peaks = outputs.at("peaks").view<const float>();
+  for (const auto& [flag, meaning] :
+       {std::pair{kOnBorder, "the maximum is on a border"},
+        {kNoFit, "no curve fits"},
+        {kAllNan, "all is NaN"},
+        {kFellBack, "a value is not positive, so the fit is parabolic"}}) {
+    std::int64_t count = 0;
+    for (std::int64_t i = kColumns - 1; i < peaks.size; i += kColumns)
+      count += (static_cast<int>(peaks[i]) & flag) != 0 ? 1 : 0;
+    if (count > 0)
+      lines.push_back(fmt::format("flag {} on {} of them: {}", int{flag}, count, meaning));
+  }
+  return lines;
 }
 
 Parameters shape(std::int64_t n, std::int64_t h, std::int64_t w, const Parameters& more = {}) {
@@ -129,7 +145,7 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "sub-pixel maximum of many correlation planes",
     .parameters = parameters(),
-    .inputs = inputs(),
+    .inputs = inputs(read_planes),
     .outputs = outputs({{".csv", write_csv}}),
     .cases = {{.name = "post", .parameters = shape(438, 32, 32), .quick = true},
               {.name = "given",
@@ -148,6 +164,7 @@ const ladder::AddProblem problem({
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
     .survey_shape = survey_shape,
+    .describe = describe,
 });
 
 }  // namespace

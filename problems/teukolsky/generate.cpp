@@ -29,7 +29,8 @@ void follow_geodesic(Instance& instance, ladder::Random& random) {
   }
   instance.inputs["orbit"] = Array(ladder::type_of<double>, {p.integer("steps"), kOrbitColumns});
   for (Particle<double>& particle : orbit_of(instance)) {
-    motion.phi = std::remainder(motion.phi, 2 * pi);  // A large phase would lose digits.
+    motion.phi =
+        std::remainder(motion.phi, 2 * pi);  // Or the steps of the integration would lose digits.
     particle = geodesic.particle(motion);
     motion = geodesic.advanced(motion, dt);
   }

@@ -108,8 +108,37 @@ Parameters random_shape(ladder::Random& random) {
                {{"grid", nr + random.integer(0, 2)}, {"mm", random.integer(-8, 8)}});
 }
 
-Reader axis_reader(const char* name) {
-  return [name](const auto& file, Parameters&) { return read_axis(file, name); };
+/// The orbit's rows do not say which hole it is around, nor what its constants of motion are.
+void settle_with_constants(Instance& instance) {
+  settle(instance);
+  std::string missing;
+  for (const std::string name : {"a", "E", "lz"}) {
+    if (!instance.given.contains(name)) missing += " --set " + name + "=VALUE";
+  }
+  if (!instance.files.contains("orbit") || missing.empty()) return;
+  throw instance.error_in(
+      "orbit",
+      "an orbit does not hold the hole's spin a, the energy E or the angular momentum lz: add" +
+          missing);
+}
+
+std::vector<std::string> describe(const Instance& instance, const Arrays&) {
+  const Parameters& p = instance.parameters;
+  const auto extent = [&](const char* name) {
+    const auto [low, high] = std::ranges::minmax(std::span(
+        instance.inputs.at(name).view<const double>().data, instance.inputs.at(name).size()));
+    return fmt::format("from {:g} to {:g}", low, high);
+  };
+  std::string constants;
+  for (const std::string name : {"M", "a", "nmu", "mm", "E", "lz", "wr", "wt"}) {
+    constants +=
+        fmt::format("{}{}={}{}", constants.empty() ? "" : ", ", name, ladder::to_string(p.at(name)),
+                    instance.given.contains(name) ? "" : " (the default)");
+  }
+  return {
+      fmt::format("{} steps; {} angles {}; {} of {} radii {}", p.integer("steps"), p.integer("nth"),
+                  extent("th"), p.integer("nr"), p.integer("grid"), extent("r")),
+      constants};
 }
 
 Parameters survey_shape(ladder::Random& random, double size) {
@@ -123,7 +152,7 @@ const ladder::AddProblem problem({
     .name = Args::problem,
     .summary = "source term of a particle orbiting a black hole, in double precision",
     .parameters = parameters(),
-    .inputs = inputs(read_orbit, axis_reader("r"), axis_reader("th")),
+    .inputs = inputs(read_orbit, read_radii, read_angles),
     .outputs = outputs(),
     .cases = {{.name = "post",
                .parameters = shape(1, 1, 240, {{"grid", 2048}}),
@@ -132,7 +161,7 @@ const ladder::AddProblem problem({
               {.name = "patch", .parameters = shape(1, 64, 240), .clock = ladder::Clock::total},
               {.name = "orbit", .parameters = shape(4096, 32, 240)}},
     .generate = generate,
-    .settle = settle,
+    .settle = settle_with_constants,
     .perturb = perturb,
     .reference = answers,
     .compare = compare,
@@ -140,6 +169,7 @@ const ladder::AddProblem problem({
     .awkward_shapes = awkward_shapes(),
     .random_shape = random_shape,
     .survey_shape = survey_shape,
+    .describe = describe,
 });
 
 }  // namespace

@@ -42,6 +42,10 @@ void test_bad_plans(void) {
   EXPECT_NO_PLAN(job, changed.problem.fourier.grid[1] = 0, "'grid' must be at least 1");
   EXPECT_NO_PLAN(job, changed.problem.fourier.kmin[2] = NAN, "'kmin' must be a finite number");
   EXPECT_NO_PLAN(job, changed.problem.fourier.tolerance = 1e-9, "'tolerance' must be at least");
+  ladder_plan* too_large = NULL;
+  for (int axis = 0; axis < 3; ++axis) job.problem.fourier.grid[axis] = 20000;
+  EXPECT_FAILURE(LADDER_UNSUPPORTED, job.plan(&job, &too_large, LADDER_HOST_ON_CPU, NULL),
+                 "out of host memory");
   free_job(&job);
 
   job = bioheat_job(4, 3, 2, 1);

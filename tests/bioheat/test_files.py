@@ -237,3 +237,53 @@ def nifti2(*dims):
 def test_a_damaged_header_gets_one_line_and_no_crash(solve, save, content, message):
     (line,) = solve.refuses(save("labels.nii", content)).splitlines()
     assert message in line
+
+
+@pytest.mark.parametrize("dtype", ["<u1", "<i2"])
+def test_labels_that_were_spread_over_their_type_are_rounded(solve, save, expected, dtype):
+    slope = 2 / (np.iinfo(dtype).max - 2)
+    name = save("labels.nii", nifti(np.round(LABELS / slope), dtype, scale=(slope, 0)))
+    np.testing.assert_array_equal(solve(name, source=SOURCE)[0], expected)
+
+
+def test_interpolated_labels_are_refused(solve, save):
+    name = save("labels.nii", nifti(30 * LABELS, scale=(0.01, 0)))
+    assert "nearest neighbour" in solve.refuses(name)
+
+
+@pytest.mark.parametrize("scale", [1e-3, 1e3])
+def test_a_spacing_that_has_no_unit_must_look_like_millimetres(solve, save, expected, scale):
+    spacing, affine = scale * np.array([0.5, 2, 1.25]), scale * np.array(AFFINE)
+    name = save("labels.nii", nifti(LABELS, spacing=spacing, units=0, affine=affine))
+    assert "cannot be millimetres" in solve.ladder.refuses(*solve.arguments(name))
+    np.testing.assert_array_equal(solve(name, source=SOURCE, spacing="0.5,2,1.25")[0], expected)
+
+
+@pytest.mark.parametrize("more", [{}, {"spacing": 1}])
+def test_a_sheared_grid_is_refused(solve, save, more):
+    tilted = [[0.5, 0, 0, 0], [0, 2, 0.75, 0], [0, 0, 1, 0]]
+    assert "sheared" in solve.refuses(save("labels.nii", nifti(LABELS, affine=tilted)), **more)
+
+
+def test_a_quaternion_near_half_a_turn_agrees_with_its_matrix(solve, save):
+    angle = np.pi - 4e-4
+    turn = [[np.cos(angle), -np.sin(angle), 0], [np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
+    affine = np.c_[turn * np.array([0.5, 2, -1.25]), [7, 8, 9]]
+    only_qform = changed(nifti(0 * SOURCE, "<f4"), 252, "<2h3f", 1, 0, 0, 0, np.sin(angle / 2))
+    labels = save("labels.nii", nifti(LABELS, affine=affine))
+    np.testing.assert_array_equal(solve(labels, source=save("source.nii", only_qform))[0], 37)
+
+
+def test_an_array_in_nibabels_order_is_refused_beside_nifti(solve, save):
+    assert "save its transpose" in solve.refuses(save("a.nii", nifti(LABELS)), source=SOURCE.T)
+    labels, source = LABELS[:, :, :4], SOURCE[:, :, :4].copy()
+    name = save("b.nii", nifti(labels))
+    assert "Fortran order" in solve.refuses(name, source=source.T)
+    np.testing.assert_array_equal(
+        solve(name, source=source)[0], solve(labels, source=source, spacing="0.5,2,1.25")[0]
+    )
+
+
+def test_all_missing_labels_are_named(solve):
+    message = solve.refuses(np.array([[[1, 40, 9, 7, 40]]]))
+    assert "label 7, at x 3, y 0, z 0, is missing from tissues.csv, and so are 9, 40" in message

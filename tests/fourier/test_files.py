@@ -14,7 +14,22 @@ def ions(floats_per_ion, points=POINTS):
     return records.tobytes()
 
 
+def atoms(comment, line, after=""):
+    rows = (line.format(i + 1, *point) + "\n" for i, point in enumerate(POINTS))
+    return f"2\n{comment}\n{''.join(rows)}{after}"
+
+
+CLOUD = np.random.default_rng(1).normal(0, 9, (44, 3))
 GOOD = {
+    "id_first.xyz": atoms("Properties=id:I:1:species:S:1:pos:R:3", "{} Al {} {} {}") * 2,
+    "spaced.xyz": atoms('a = "1 2" Properties = species:S:1:m:R:1:pos:R:3', "Al {}.5 {} {} {}"),
+    "quoted.xyz": atoms('"Properties"="species:S:1: m:R:1:pos:R:3"', "Al {}.5 {} {} {}"),
+    "mentioned.xyz": atoms('was="Properties=m:R:2:pos:R:3"', "Al {1} {2} {3} 7.5"),
+    "named.xyz": atoms("id type x y z", "{} 1 {} {} {}"),
+    "named_first.xyz": atoms("x y z m/z", "{1} {2} {3} 26.98"),
+    "named_backward.xyz": atoms("z (nm) y (nm) x (nm)", "Al {3} {2} {1}"),
+    "qm9.xyz": atoms("gdb 1", "C {1} {2} {3} -0.5", "1341.3 1341.3 1562.6 3038.3\nC C\n"),
+    "cell.xyz": atoms("", "Al {1} {2} {3}", "VEC1 9 0 0\nVEC2 0 9 0\nVEC3 0 0 9\n"),
     "ions.pos": ions(4),
     "IONS.EPOS": ions(11),
     "plain.xyz": "2\n\n" + ATOMS,
@@ -30,6 +45,20 @@ GOOD = {
 }
 
 BAD = {
+    "text.pos": ("  1.000   2.000   3.000  27.000\n", "it is text"),
+    "long_records.pos": (ions(11, CLOUD), "name it .epos"),
+    "short_records.epos": (ions(4, CLOUD), "name it .pos"),
+    "swapped.pos": (
+        np.frombuffer(ions(4, CLOUD[:40]), ">f4").astype("<f4").tobytes(),
+        "big-endian",
+    ),
+    "tinker.xyz": ("2\n1 Al 1.5 2.5 3.5 1\n2 Al 1.5 2.5 3.5 1\n", "Tinker"),
+    "typed.xyz": (atoms("", "{} 1 {} {} {}"), "may be types or x"),
+    "no_element.xyz": (atoms("", "{1} {2} {3} 26.98"), "where the element should"),
+    "other_order.xyz": (atoms("these are z y x", "Al {3} {2} {1}"), "another order"),
+    "counts_its_cell.xyz": ("3\n\n" + ATOMS + "VEC1 9 0 0\n", "ends after 2 atoms"),
+    "lammps.txt": ("ITEM: TIMESTEP\n0\n", "LAMMPS dump"),
+    "run.apt": ("APT", "CAMECA"),
     "cut.pos": (ions(4)[:-3], "byte 29, in ion 1"),
     "cut.epos": (ions(4), "an ion takes 44 bytes"),
     "nan.pos": (ions(4, [[0, 0, 0], [1, np.nan, 1]]), "atom 1 (from 0) has y = nan"),
@@ -119,3 +148,10 @@ def test_bad_weights_are_refused(ladder, save, tmp_path, weights, cause):
     np.save(tmp_path / "weights.npy", weights)
     inputs = ["--in", f"points={save('ions.pos', ions(4))}", "--in", "weights=weights.npy"]
     assert cause in ladder.refuses("solve", "fourier", *inputs, "--out", "f.npy")
+
+
+def test_solve_says_what_it_read(ladder, save):
+    points = save("sheet.csv", GOOD["sheet.csv"])
+    said = ladder("solve", "fourier", "--in", f"points={points}", *WINDOW, "--out", "f.npy").stderr
+    assert "sheet.csv: 2 rows; columns x 4, y 3, z 2" in said
+    assert "x: atoms from 0.5 to 10.75; 9 values of k from -1 to 1" in said

@@ -52,6 +52,12 @@ TEST_F(ReadTable, GivesTheSameNumbersHoweverTheyWereSaved) {
            "Atoms of run 7\n1.5,-2,300\n0.25,5,6\n",
            "# z y x\n  300 -2\t1.5 \n# a remark\n6 5 2.5e-1\n",
            "# the x y z of each atom\n1.5 -2 3.0D+02\n0.25 5 6\n",
+           "# z (nm) y (nm) x (nm)\n300 -2 1.5\n6 5 0.25\n",
+           "# id x y z weight\n1 1.5 -2 300 1\n2 0.25 5 6 1\n",
+           "id z [nm] y [nm] x [nm]\n1 300 -2 1.5\n2 6 5 0.25\n",
+           "# x_nm,y_nm,z_nm\n1.5,-2,300\n0.25,5,6\n",
+           "# my xyz file\n1.5 -2 300\n0.25 5 6\n",
+           "# a slab in the x y plane\n1.5 -2 300\n0.25 5 6\n",
            "# y,x,z\n-2,1.5,300\n5,0.25,6\n",
            "x,y,z\r\r\n1.5,-2,300\r\r\n0.25,5,6\r\r\n",
            "atom,x,y,z\n,nm,[nm],-\nAl,1.5,-2,300\nAl,0.25,5,6\n",
@@ -72,6 +78,11 @@ TEST_F(ReadTable, NamesTheLineAndValueOfWhatIsBadOrAmbiguous) {
       {"a,b,c\n1,2,3\n", "line 1: 'a,b,c' is neither"},
       {"1,2,oops\n1,2,3\n", "line 1: '1,2,oops' is neither"},
       {"1,2\n1,2,3\n", "line 1: '1,2' is neither"},
+      {"0,1,2\n1.5,2,3\n", "line 1: '0,1,2' may be a row, or the numbers that pandas"},
+      {",0,1,2\n0,1.5,2,3\n", "line 1: ',0,1,2' may be a row, or the numbers that pandas"},
+      {"# id x y\n1 2 3\n", "line 1: '# id x y' seems to name other columns"},
+      {"# z_nm,y_nm,x_nm\n1,2,3\n", "line 1: '# z_nm,y_nm,x_nm' seems to name"},
+      {"# run 7\n# columns: pos_y pos_x pos_z\n1 2 3\n", "line 2: '# columns: pos_y"},
       {"1,2,3,4\n", "line 1: '1,2,3,4' has 4 values; add a header"},
       {"x,y,z\r\n\r\n1,2,3\r\n1,2\r\n", "line 4: '1,2' has 2 values, not 3"},
       {"x,y,z\n1,5,2,3\n", "line 2: '1,5,2,3' has 4 values, not 3"},
@@ -132,7 +143,7 @@ TEST_F(ReadTable, AUnitMayCompleteANameButNotContradictIt) {
 
   const std::vector<DataColumn> angle = {{.name = "th", .any_unit = true, .radians = true}};
   EXPECT_THAT(read("th\nrad\n1.5\n", angle).numbers, ElementsAre(1.5));
-  for (const char* text : {"th (deg)\n1.5\n", "th\n°\n1.5\n"}) {
+  for (const char* text : {"th (deg)\n1.5\n", "# th (deg)\n1.5\n", "th\n°\n1.5\n"}) {
     EXPECT_THAT([&] { read(text, angle); }, ThrowsMessage<InputError>(HasSubstr("not in radians")));
   }
 }
@@ -180,6 +191,21 @@ TEST(ReadReal, RoundsAsTheStandardLibraryDoes) {
     double value = 0;
     EXPECT_FALSE(read_real(word, value)) << word;
   }
+}
+
+TEST_F(ReadTable, ALoneColumnLosesNoValue) {
+  const std::vector<DataColumn> angle = {{.name = "th", .any_unit = true}};
+  for (const char* text : {"th,\n1.5,\n2,\n", "1.5,\n2,\n", "th;\n1,5;\n2;\n"})
+    EXPECT_THAT(read(text, angle).numbers, ElementsAre(1.5, 2)) << text;
+  for (const char* text : {"th\n１．５\n2\n", "th\n1.5\n\"\"\n2\n"})
+    EXPECT_THROW(read(text, angle), InputError) << text;
+}
+
+TEST_F(ReadTable, ALoneZeroAboveDecimalsMayBeAHeader) {
+  const std::vector<DataColumn> angle = {{.name = "th"}};
+  EXPECT_THAT([&] { read("0\n0.5\n", angle); }, ThrowsMessage<InputError>(HasSubstr("pandas")));
+  for (const char* text : {"0.0\n0.5\n", "th\n0\n0.5\n"})
+    EXPECT_THAT(read(text, angle).numbers, ElementsAre(0, 0.5));
 }
 
 TEST_F(ReadTable, AHeaderAloneIsAnEmptyTable) { EXPECT_EQ(read("x,y,z\n").rows(), 0); }

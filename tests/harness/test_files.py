@@ -100,9 +100,9 @@ BAD = {
     ),
     "header is damaged": GOOD.replace(b"(3, 4", b"(-3,4"),
     "not numbers": npy_bytes(np.array([[["a"]]])),
-    "its shape is [4, 5], but 'planes' must be [n, h, w]": npy_bytes(VALUES[0]),
+    "its shape is [5], but 'planes' must be [n, h, w]": npy_bytes(VALUES[0, 0]),
     "'h' must be at least 1": npy_bytes(VALUES[:, :0]),
-    "element 0 is complex": npy_bytes(VALUES + 1j),
+    "plane 0 is complex": npy_bytes(VALUES + 1j),
     "float32 cannot hold": npy_bytes(VALUES + 1e300),
 }
 

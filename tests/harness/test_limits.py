@@ -199,7 +199,8 @@ def terabytes_of_output(ladder, tmp_path):
     np.save(tmp_path / "th.npy", np.linspace(1, 2, 1000))
     np.save(tmp_path / "r.npy", np.linspace(5, 6, 2000))
     inputs = [f"--in={name}={name}.npy" for name in ("orbit", "r", "th")]
-    return ["solve", "teukolsky", *inputs, "--out", "out.npy"]
+    constants = ["--set=a=0.9", "--set=E=0.94", "--set=lz=2.65"]
+    return ["solve", "teukolsky", *inputs, *constants, "--out", "out.npy"]
 
 
 def test_an_output_beyond_the_host_memory(ladder, terabytes_of_output):

@@ -102,3 +102,25 @@ def test_the_forums_faults_are_rejected(planted, prefix):
     rows = planted.rows("peak", *selectors, status=1)
     assert [row["status"] for row in rows.values()] == ["ok", "wrong", "wrong", "wrong"]
     assert "out of bounds" in rows[f"peak/{prefix}bad_no_thread_bound/given"]["reason"]
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_gaussian_fit_that_falls_back_is_flagged(solve, variant):
+    planes = [[[0, 1, 0], [2, 4, left], [0, 1, 0]] for left in (2, -1)]
+    peaks = solve(planes, "--set", "fit=gaussian", "--variant", variant)
+    np.testing.assert_allclose(peaks, [[1, 1, 4, 0], [1 - 3 / 14, 1, 4, 16]], atol=1e-6)
+
+
+def test_one_plane_may_come_straight_from_an_inverse_fft(ladder, tmp_path):
+    plane, peak = KNOWN[2]
+    command = ["solve", "peak", "--in", "planes=plane.npy", "--out", "peaks.npy"]
+    np.save(tmp_path / "plane.npy", np.add(plane, 1e-16j))
+    assert "from cpu_threads" in ladder(*command).stdout
+    np.testing.assert_allclose(np.load(tmp_path / "peaks.npy"), [peak], atol=1e-6)
+    np.save(tmp_path / "plane.npy", np.add(plane, 0.1j))
+    assert "real part or its modulus" in ladder.refuses(*command)
+
+
+def test_an_image_is_named_as_such(ladder, tmp_path):
+    (tmp_path / "a.TIF").write_bytes(b"II*")
+    assert "an image" in ladder.refuses("solve", "peak", "--in", "planes=a.TIF", "--out", "p.npy")

@@ -136,3 +136,27 @@ def test_shortcuts_are_rejected(planted):
     wide = ["--case=post", "--set=steps=40", "--set=dt=2", "--set=wr=0.02"]
     rows = planted.rows("teukolsky", *wide, "--variant=bad_*", "--variant=cpu_serial", status=1)
     assert [row["status"] for row in rows.values()] == ["ok"] + 4 * ["wrong"]
+
+
+@pytest.mark.parametrize("name", ["a", "E", "lz"])
+def test_an_orbit_from_a_file_needs_its_constants(ladder, command, name):
+    arguments = [word for word in command() if not word.startswith(f"--set={name}=")]
+    assert ladder.refuses(*arguments).endswith(f"add --set {name}=VALUE\n")
+
+
+@pytest.mark.parametrize("th", [3.141593, 3.1416, float(np.float32(np.pi))])
+def test_pi_may_be_rounded_up(ladder, command, tmp_path, th):
+    def source(angle):
+        ladder(*command(th=angle, wt=1))
+        return np.load(tmp_path / "source.npy").item()
+
+    assert source(th) == source(np.pi)
+
+
+@pytest.mark.parametrize("phip", [1e6 + 0.1, 12345678.9])
+def test_a_phase_of_many_turns_keeps_its_digits(ladder, command, tmp_path, phip):
+    def source(angle):
+        ladder(*command(phip=angle, mm=3))
+        return np.load(tmp_path / "source.npy").item()
+
+    np.testing.assert_allclose(source(phip), source(0.0) * np.exp(-1j * phip) ** 3, rtol=1e-13)

@@ -26,7 +26,10 @@ def refined(flat: Tensor, at: Tensor, height: int, width: int, gaussian: bool) -
         curvature = -(left + right)
         border = (position == 0) | (position == length - 1)
         flag = torch.where(border, 1, torch.where(curvature.isfinite() & (curvature > 0), 0, 2))
-        return position + torch.where(flag == 0, (right - left) / (2 * curvature), 0), flag
+        offset = torch.where(flag == 0, (right - left) / (2 * curvature), 0)
+        if gaussian:
+            flag = torch.where((flag == 0) & ~positive, 16, flag)
+        return position + offset, flag
 
     x, x_flag = refine(at % width, width, 1)
     y, y_flag = refine(at // width, height, width)

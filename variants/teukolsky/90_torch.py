@@ -93,7 +93,8 @@ def coefficients(orbit: list[Symbol], given: dict[str, Any]) -> list[Symbol]:
     rp, tp, phip, r1, r2, r3, t1, t2, t3, p1, p2 = orbit
     r, drdt, dthdt, theta = Jet(rp, r1, r2), Jet(r1, r2, r3), Jet(t1, t2, t3), Jet(tp, t1, t2)
     sine, cosine = tp.applied("::sin({})"), tp.applied("::cos({})")
-    mode = phip.applied("C(::cos({0} * {1}), -::sin({0} * {1}))", mm)
+    turn = phip.applied("C(::cos({0}), -::sin({0}))")
+    mode = turn ** int(mm) if mm else phip.applied("C(1)")
     s, c = theta.chain(sine, cosine, -1 * sine), theta.chain(cosine, -1 * sine, -1 * cosine)
     w2 = r * r + a * a
     Delta = w2 - 2 * M * r

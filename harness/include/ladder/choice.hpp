@@ -124,7 +124,10 @@ struct AddBest {
       }
       return all;
     };
-    add_variant({std::move(info), Args::problem, file, prepare, element_of<Args>(), estimates});
+    Variant variant{std::move(info), Args::problem, file, prepare, element_of<Args>(), estimates};
+    if (cpu_threads != nullptr)
+      variant.cpu_seconds = [=](const Call& call) { return cpu_seconds(Args::bind(call)); };
+    add_variant(std::move(variant));
   }
 };
 

@@ -9,6 +9,11 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The job is too large for this machine. The library tells that from bad input.
+struct OutOfHostMemory : InputError {
+  using InputError::InputError;
+};
+
 /// Thrown by a variant's prepare phase when it cannot serve a shape or a card. The row is skipped.
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;

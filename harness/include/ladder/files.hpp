@@ -1,6 +1,7 @@
 // Files, for a problem's own readers and writers. Failures are InputErrors that name the file.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -18,8 +19,17 @@ namespace ladder {
 /// In any letter case; `extension` is lower case, with its dot.
 bool has_extension(const std::filesystem::path& file, std::string_view extension);
 
+inline bool has_any_extension(const std::filesystem::path& file,
+                              std::initializer_list<std::string_view> extensions) {
+  return std::ranges::any_of(extensions,
+                             [&](std::string_view one) { return has_extension(file, one); });
+}
+
 std::ifstream open_file(const std::filesystem::path& file);
 std::string read_text(const std::filesystem::path& file);
+
+/// A reader says how it understood a file, such as which columns it took. `solve` prints that.
+void remark_on(const std::filesystem::path& file, const std::string& remark);
 
 /// A file whose size is known before anything is allocated for it, and that threads can read side
 /// by side. A pipe is read to its end first.
@@ -56,6 +66,9 @@ Array read_npy(const std::filesystem::path& file);
 /// Converts to the last of `types` unless the array is of one of them, as Array::converted would,
 /// but while reading, so that only the result takes memory.
 Array read_npy(const std::filesystem::path& file, const std::vector<Type>& types);
+/// Whether the first axis of such a file runs fastest. False for a pipe, which cannot be read
+/// again.
+bool is_in_fortran_order(const std::filesystem::path& file);
 /// bfloat16 and fp8 are written as float32, and a struct like int2 as one more axis.
 void write_npy(const std::filesystem::path& file, const Array& array);
 

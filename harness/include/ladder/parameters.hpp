@@ -72,6 +72,7 @@ class Parameters {
   const Value& at(const std::string& name) const;
   bool contains(const std::string& name) const;
   void set(const std::string& name, Value value);
+  void erase(const std::string& name) { values_.erase(name); }
   /// These values, overridden by those of `more`.
   Parameters with(const Parameters& more) const;
   auto begin() const { return values_.begin(); }

@@ -201,6 +201,8 @@ struct Problem {
   std::optional<Type> element = {};
   /// Slow answers are kept on disk until the program changes. Not if they depend on more than it.
   bool keeps_answers = true;
+  /// A few lines for `solve` to print, on what it was given and found. Default: the parameters.
+  std::function<std::vector<std::string>(const Instance&, const Arrays& outputs)> describe = {};
 };
 
 /// Registers a problem: define one at namespace scope.

@@ -230,6 +230,8 @@ struct Variant {
   std::optional<Type> element = {};
   /// Only for a variant that chooses among methods. The call needs no data.
   std::function<std::vector<MethodEstimate>(const Call&, const Card&)> estimates = {};
+  /// Only for one that may choose the CPU: what that would take.
+  std::function<double(const Call&)> cpu_seconds = {};
 };
 
 void add_variant(Variant variant);
