@@ -78,7 +78,8 @@ TEST_F(BioheatLayouts, EveryOrderOfTheAxesGivesTheSameTemperatures) {
       SCOPED_TRACE(testing::PrintToString(order));
       const FusedOptions options{.trim = without_fixed_ends,
                                  .orientation = turned(shapes.grid, order)};
-      std::vector<Launcher> launchers = {kernel_loop(shapes, setup_, options.orientation)};
+      std::vector<Launcher> launchers = {kernel_loop(shapes, setup_, options.orientation),
+                                         direct_loads(shapes, setup_, options)};
       if (has_fused_steps(setup_.card)) {
         launchers.push_back(fused_steps(shapes, setup_, options));
       }

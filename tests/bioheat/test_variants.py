@@ -103,3 +103,16 @@ def test_hottest_must_be_found_within_a_pass(planted):
     rows = planted.rows("bioheat", *small_with(*CHILLED), *variants, status=1)
     assert list(statuses(rows).values()) == ["ok", "wrong", "wrong"]
     assert all("hottest is" in row["reason"] for row in list(rows.values())[1:])
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("card", ["sm_89", "sm_75"])
+def test_smaller_cards_get_fused_passes(ladder, card):
+    case = small_with("grid=200,190,60", "steps=13")
+    rows = ladder.rows("bioheat", *case, "--variant=best", "--variant=skip*", "--limit-to", card)
+    assert statuses(rows) == {"skip_fixed": "skipped", "best": "ok"}
+    assert list(rows.values())[-1]["note"] == "direct_loads"
+
+
+def test_an_unknown_card_is_refused(ladder):
+    assert "sm_75, sm_80" in ladder.refuses("check", "bioheat", "--limit-to", "rtx4090")

@@ -14,7 +14,7 @@ float step_serially(const CpuStep& step, const Tables& tables) {
         const std::int64_t i = grid.at(x, y, z);
         step.next[i] = advance(gather(step.now, grid, x, y, z), step.heat[i],
                                tables.look_up(gather(step.labels, grid, x, y, z)), tables.weights);
-        hottest = std::max(hottest, step.next[i] + (step.base != nullptr ? step.base[i] : 0));
+        hottest = std::max(hottest, step.next[i] + step.base[i]);
       }
     }
   }

@@ -63,7 +63,7 @@ float step_piece(const CpuStep& step, const Medium& medium, int x, int y, int z,
     next[i] = advanced;
     hottest = advanced > hottest ? advanced : hottest;
   }
-  return step.base != nullptr ? highest_sum(next, step.base + first, count) : hottest;
+  return hottest > step.margin ? highest_sum(next, step.base + first, count) : -INFINITY;
 }
 
 float step_rows(const CpuStep& step, const Medium& medium) {

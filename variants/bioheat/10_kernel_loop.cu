@@ -12,14 +12,14 @@ namespace bioheat {
 namespace {
 
 __global__ void loop_over_steps(Step step, int count, Body body, Tiling tiling) {
-  float hottest = -INFINITY;
   for (int i = 0; i < count; ++i, step = step.following()) {
+    float hottest = -INFINITY;
     for (unsigned box = blockIdx.x; box < tiling.count; box += gridDim.x) {
       hottest = fmaxf(hottest, advance_column(step, body, tiling, box));
     }
+    report_hottest(step, hottest);
     cooperative_groups::this_grid().sync();
   }
-  report_hottest(step, hottest);
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {

@@ -2,6 +2,8 @@
 // block keeps a brick and its coefficients in registers for the whole run. It exchanges halos with
 // its six neighbours only, and updates its interior while they travel. Watch: instructions and
 // stalls, on `small`.
+#include <cooperative_groups.h>
+
 #include "variants/bioheat/parts/device_run.cuh"
 #include "variants/bioheat/parts/halo_exchange.cuh"
 #include "variants/bioheat/parts/hottest.cuh"
@@ -96,7 +98,11 @@ __global__ void __launch_bounds__(kThreads, 1)
   const int3 at = make_int3(corner.x + x, corner.y + y, corner.z + upper * kStack);
   const int height = grid.contains(at.x, at.y, at.z) ? grid.nz - at.z : 0;
 
-  Quad<float> rise = {}, heat = {}, hottest;
+  for (int i = x + kSide * (upper + 2 * y); i < kBrickWords; i += kThreads) {
+    exchange[blockIdx.x * kBrickWords + i] = 0;
+  }
+  if (at.x + at.y + at.z == 0) steps.clear_hottest();
+  Quad<float> rise = {}, heat = {}, base = {}, hottest;
   Coefficients around[kStack] = {};
 #pragma unroll
   for (int i = 0; i < kStack; ++i) {
@@ -105,8 +111,15 @@ __global__ void __launch_bounds__(kThreads, 1)
     rise[i] = steps.rise(voxel);
     heat[i] = steps.heat(voxel);
     around[i] = insulated(body, grid, at.x, at.y, at.z + i);
+    const Stencil<float> bases = gather(steps.step.base, grid, at.x, at.y, at.z + i);
+    base[i] = bases.centre;
+    if (!steps.whole_run) continue;
+    heat[i] = power_into(bases, heat[i], around[i], body.tables.weights) -
+              around[i].response.cooling * (base[i] - steps.blood);
   }
   hottest = rise;
+  // One barrier across the grid costs less than clearing `exchange` and `hottest` from the host.
+  cooperative_groups::this_grid().sync();
 
   const Coefficients outermost = upper ? around[kStack - 1] : around[0];
   auto x_face = halo_face<0, kStack>(side_of(x), (2 * y + upper) * kStack, at, around, grid, body,
@@ -169,8 +182,8 @@ __global__ void __launch_bounds__(kThreads, 1)
   for (int i = 0; i < kStack; ++i) {
     if (i >= height) continue;
     const std::int64_t voxel = grid.at(at.x, at.y, at.z + i);
-    steps.store(voxel, rise[i]);
-    peak = fmaxf(peak, hottest[i] + steps.step.base_at(voxel));
+    steps.store(voxel, rise[i], base[i]);
+    peak = fmaxf(peak, base[i] + hottest[i]);
   }
   report_hottest(steps.step, peak);
 }
@@ -196,12 +209,11 @@ Launcher resident_bricks(const Args& shapes, const ladder::Setup& setup) {
     throw ladder::Unsupported("the body does not fit in the card's registers");
   }
   const Tiling bricks = bricks_of(shapes.grid);
-  return [bricks, run = DeviceRun::packed(shapes, setup), body = DeviceBody(shapes),
+  return [bricks, run = DeviceRun::opening(shapes, setup, Layout::packed(shapes.grid)),
+          body = DeviceBody(shapes),
           exchange = ladder::DeviceBuffer<unsigned>(bricks.count * kBrickWords)](const Args& args,
                                                                                  Stream stream) {
     run.run_in_place(args, stream, [&](const StepsInPlace& steps) {
-      if (!is_long(args)) clear_hottest(steps.step, stream);
-      ladder::check(cudaMemsetAsync(exchange.data(), 0, exchange.bytes(), stream));
       launch_cooperative(step_in_place, bricks.count, kBlock, 0, stream, steps, body.get(), bricks,
                          exchange.data());
     });

@@ -14,41 +14,43 @@ class ThreadCopies {
   static constexpr int kCapability = 80;
   static constexpr int kCodePadding = kQuad;
 
-  struct Shared {};
+  struct Shared {
+    Stage stages[kStages];
+  };
   using Sources = Volumes;
 
   static Sources describe(const Volumes& volumes, const Grid&) { return volumes; }
 
-  __device__ ThreadCopies(Shared&, Stage* stages, const Sources& sources, const Pass& pass,
-                          const Piece& piece, int end)
-      : stages_(stages),
+  __device__ ThreadCopies(Shared& shared, const Sources& sources, const Grid& grid,
+                          const Piece& piece, int end, bool has_sink)
+      : stages_(shared.stages),
         sources_(sources),
-        grid_(pass.step.grid),
-        has_extra_(pass.has_extra()),
-        end_(min(end, grid_.nz)) {
-    const auto [x, y] = patch_corner(piece);
-    for (int row = 0; row < kRows; ++row) {
-      inside_[row] = x < grid_.pitch && y + row < grid_.ny;
-      offsets_[row] = inside_[row] ? grid_.pitch * (y + row) + x : 0;
-    }
-  }
+        grid_(grid),
+        place_(piece, grid),
+        has_sink_(has_sink),
+        end_(min(end, grid.nz)) {}
 
   __device__ void request(int stage, int z) const {
     const std::int64_t plane = grid_.at(0, 0, min(z, end_ - 1));
     for (int row = 0; row < kRows; ++row) {
-      const bool real = inside_[row] && z < end_;
+      const bool real = place_.inside[row] && z < end_;
       const int to = Stage::mine(row);
-      copy(&stages_[stage].rise[to], sources_.rise + plane + offsets_[row], real);
-      copy(&stages_[stage].heat[to], sources_.heat + plane + offsets_[row], real);
-      copy(&stages_[stage].codes[to], sources_.codes + plane + offsets_[row], real);
-      if (has_extra_) copy(&stages_[stage].extra[to], sources_.extra + plane + offsets_[row], real);
+      const std::int64_t from = plane + place_.offsets[row];
+      copy(&stages_[stage].rise[to], sources_.rise + from, real);
+      copy(&stages_[stage].heat[to], sources_.heat + from, real);
+      copy(&stages_[stage].codes[to], sources_.codes + from, real);
+      if (has_sink_) copy(&stages_[stage].sink[to], sources_.sink + from, real);
     }
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.commit_group;");
 #endif
   }
 
-  __device__ void await(int) const { await_all_but<kStages - 1>(); }
+  __device__ Arrival take(int stage, int) const {
+    await_all_but<kStages - 1>();
+    return stages_[stage].read(has_sink_);
+  }
+
   __device__ void finish() const { await_all_but<0>(); }
 
  private:
@@ -78,11 +80,10 @@ class ThreadCopies {
 
   Stage* stages_;
   const Sources& sources_;
-  Grid grid_;
-  bool has_extra_;
+  const Grid& grid_;
+  PatchPlace place_;
+  bool has_sink_;
   int end_;
-  bool inside_[kRows];
-  unsigned offsets_[kRows];
 };
 
 }  // namespace bioheat::fused

@@ -45,22 +45,24 @@ CUtensorMap tensor_map(const void* volume, CUtensorMapDataType type, std::size_t
 
 }  // namespace
 
-/// Takes the place of ThreadCopies: one thread asks for whole tiles of the planes ahead.
+/// Takes the place of ThreadCopies: one thread asks for a whole tile of a plane ahead. Asking
+/// holds its warp up, so each volume has its own.
 class TileCopies {
  public:
   static constexpr int kCapability = 90;
   /// The rows of a tensor must start at multiples of 16 bytes.
   static constexpr int kCodePadding = 16 / sizeof(Code);
 
-  struct Shared {
+  struct alignas(128) Shared {
+    Stage stages[kStages];
     /// An mbarrier for each stage, which counts the bytes as they land.
     std::uint64_t arrivals[kStages];
   };
+  /// In the order of a Stage.
   struct Sources {
-    CUtensorMap rise;
-    CUtensorMap heat;
-    CUtensorMap extra;
-    CUtensorMap codes;
+    static constexpr int kCodes = 2, kSink = 3;
+
+    CUtensorMap volumes[kSink + 1];
   };
 
   static Sources describe(const Volumes& volumes, const Grid& grid) {
@@ -68,23 +70,23 @@ class TileCopies {
       return tensor_map(volume, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, sizeof(float), grid);
     };
     return {floats(volumes.rise), floats(volumes.heat),
-            volumes.extra != nullptr ? floats(volumes.extra) : CUtensorMap{},
             tensor_map(volumes.codes, CU_TENSOR_MAP_DATA_TYPE_UINT16, sizeof(Code),
-                       grid.padded(kCodePadding))};
+                       grid.padded(kCodePadding)),
+            volumes.sink != nullptr ? floats(volumes.sink) : CUtensorMap{}};
   }
 
-  __device__ TileCopies(Shared& shared, Stage* stages, const Sources& sources, const Pass& pass,
-                        const Piece& piece, int end)
+  __device__ TileCopies(Shared& shared, const Sources& sources, const Grid&, const Piece& piece,
+                        int end, bool has_sink)
       : shared_(shared),
-        stages_(stages),
         sources_(sources),
-        has_extra_(pass.has_extra()),
+        has_sink_(has_sink),
+        volume_(__shfl_sync(ladder::kFullWarp, threadIdx.x / ladder::kWarpSize, 0)),
         corner_(make_int2(piece.corner_x, piece.corner_y)),
         end_(end) {
 #if __CUDA_ARCH__ >= 900
     if (threadIdx.x == 0) {
       for (int stage = 0; stage < kStages; ++stage) {
-        asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(arrival(stage)));
+        asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(arrival(stage)), "r"(volumes()));
       }
       asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     }
@@ -95,25 +97,24 @@ class TileCopies {
   /// Voxels outside the tensor arrive as zeros.
   __device__ void request(int stage, int z) const {
 #if __CUDA_ARCH__ >= 900
-    if (threadIdx.x != 0 || z >= end_) return;
-    Stage& to = stages_[stage];
-    const unsigned bytes = sizeof(Stage) - (has_extra_ ? 0 : sizeof(Stage::extra));
-    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(arrival(stage)),
-                 "r"(bytes));
-    const auto copy = [&](void* tile, const CUtensorMap& tensor) {
-      asm volatile(
-          "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
-          "[%0], [%1, {%2, %3, %4}], [%5];" ::"r"(shared_address(tile)),
-          "l"(&tensor), "r"(corner_.x), "r"(corner_.y), "r"(z), "r"(arrival(stage)));
-    };
-    copy(to.rise, sources_.rise);
-    copy(to.heat, sources_.heat);
-    copy(to.codes, sources_.codes);
-    if (has_extra_) copy(to.extra, sources_.extra);
+    if (volume_ >= volumes() || z >= end_) return;
+    // The codes' tile is half as long as the others.
+    const unsigned bytes = volume_ == Sources::kCodes ? sizeof(Stage::codes) : sizeof(Stage::rise);
+    const unsigned tile =
+        shared_address(&shared_.stages[stage]) +
+        (volume_ == Sources::kSink ? offsetof(Stage, sink) : volume_ * sizeof(Stage::rise));
+    asm volatile(
+        "{ .reg .pred elected;\n"
+        "elect.sync _|elected, 0xffffffff;\n"
+        "@elected mbarrier.arrive.expect_tx.shared.b64 _, [%5], %6;\n"
+        "@elected cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
+        "[%0], [%1, {%2, %3, %4}], [%5]; }" ::"r"(tile),
+        "l"(&sources_.volumes[volume_]), "r"(corner_.x), "r"(corner_.y), "r"(z),
+        "r"(arrival(stage)), "r"(bytes));
 #endif
   }
 
-  __device__ void await(int stage) {
+  __device__ Arrival take(int stage, int) {
 #if __CUDA_ARCH__ >= 900
     asm volatile(
         "{ .reg .pred landed;\n"
@@ -123,18 +124,21 @@ class TileCopies {
         : "memory");
 #endif
     if (stage == kStages - 1) lap_ ^= 1;
+    return shared_.stages[stage].read(has_sink_);
   }
 
   /// Every plane that was requested has been awaited.
   __device__ void finish() const {}
 
  private:
+  __device__ int volumes() const { return Sources::kSink + has_sink_; }
   __device__ unsigned arrival(int stage) const { return shared_address(&shared_.arrivals[stage]); }
 
   Shared& shared_;
-  Stage* stages_;
   const Sources& sources_;
-  bool has_extra_;
+  bool has_sink_;
+  /// The one that this warp asks for, if there are so many.
+  int volume_;
   int2 corner_;
   int end_;
   unsigned lap_ = 0;

@@ -162,19 +162,21 @@ __device__ Couplings couplings_of(const Stencil<Stack>& conductivity, const Stac
   return couplings;
 }
 
-__device__ Stack advance_stack(const Stencil<Stack>& rise, const Couplings& couplings,
-                               const StackTerms& terms) {
-  Stack next;
+/// `drive`, and what conduction adds to it in a step.
+__device__ Stack conducted(const Stencil<Stack>& rise, const Couplings& couplings, Stack drive) {
   for (int e = 0; e < kQuad; ++e) {
-    const float own = rise.centre[e];
-    float change = terms.drive[e] - terms.decay[e] * own;
     for (int axis = 0; axis < 3; ++axis) {
-      change += couplings.before[axis][e] * (rise.before[axis][e] - own);
-      change += couplings.after[axis][e] * (rise.after[axis][e] - own);
+      drive[e] += couplings.before[axis][e] * (rise.before[axis][e] - rise.centre[e]);
+      drive[e] += couplings.after[axis][e] * (rise.after[axis][e] - rise.centre[e]);
     }
-    next[e] = own + change;
   }
-  return next;
+  return drive;
+}
+
+__device__ Stack advance_stack(const Stencil<Stack>& rise, const Couplings& couplings,
+                               StackTerms terms) {
+  for (int e = 0; e < kQuad; ++e) terms.drive[e] -= terms.decay[e] * rise.centre[e];
+  return rise.centre + conducted(rise, couplings, terms.drive);
 }
 
 /// A thread's part of a brick: kStacks stacks to update, and kHaloStacks of the halo to receive.
@@ -193,11 +195,13 @@ class BrickThread {
   __device__ void load(const StepsInPlace& steps, const Tissues& tissues) {
     for (int i = threadIdx.x; i < 2 * shape_.slots(); i += blockDim.x) shared_[i] = {};
     __syncthreads();
-    // Until the first step, the second copy holds conductivities.
+    // Until the first step, the second copy holds conductivities. In a whole run the first holds
+    // the
+    // base, until its imbalance is known.
     Stack rises[kStacks + kHaloStacks], conductivities[kStacks + kHaloStacks], gains[kStacks];
     const auto read = [&](int i, const StackVoxels& voxels, int e) {
       const Medium medium = tissues.media[tissues.labels[voxels[e]]];
-      rises[i][e] = steps.rise(voxels[e]);
+      rises[i][e] = (steps.whole_run ? steps.step.base : steps.step.now)[voxels[e]];
       conductivities[i][e] = e < voxels.count ? medium.conductivity : 0;
       return medium.response;
     };
@@ -215,14 +219,15 @@ class BrickThread {
       StackTerms terms;
       for (int e = 0; e < kQuad; ++e) {
         const Response response = read(i, voxels, e);
-        const float base = steps.step.base_at(voxels[e]);
+        const float base = steps.whole_run ? rises[i][e] : steps.step.base[voxels[e]];
         gains[i][e] = e < voxels.count ? response.gain : 0;
         terms.drive[e] = gains[i][e] * steps.heat(voxels[e]);
         terms.decay[e] = gains[i][e] * response.cooling;
+        if (steps.whole_run) terms.drive[e] -= terms.decay[e] * (base - steps.blood);
         terms.base[e] = e < voxels.count ? base : -INFINITY;
       }
       terms_[i] = terms;
-      hottest_ = fmaxf(hottest_, highest(rises[i] + terms.base));
+      hottest_ = fmaxf(hottest_, highest(steps.whole_run ? terms.base : rises[i] + terms.base));
       slots_[i] = stack < shape_.stacks() ? brick_.slot(place) : 0;
       senders_ |= brick_.faces_another(place) << i;
     }
@@ -239,10 +244,17 @@ class BrickThread {
       if (slots_[i] == 0) continue;
       couplings_[i] =
           couplings_of(stencil_at(copy_for(1), slots_[i], shape_), gains[i], tissues.weights);
+      if (steps.whole_run) {
+        terms_[i].drive =
+            conducted(stencil_at(copy_for(0), slots_[i], shape_), couplings_[i], terms_[i].drive);
+      }
       if (!sends(i)) continue;
       for (int step = 0; step < 2; ++step)
         exchange_for(step)[brick_.exchange_start() + slots_[i]] = {};
     }
+    if (!steps.whole_run) return;
+    __syncthreads();
+    for (int i = threadIdx.x; i < shape_.slots(); i += blockDim.x) copy_for(0)[i] = {};
   }
 
   __device__ void take_step(int step) {
@@ -282,14 +294,14 @@ class BrickThread {
     }
   }
 
-  __device__ void store(const StepsInPlace& steps) const {
+  __device__ void store(const StepsInPlace& steps) {
 #pragma unroll
     for (int i = 0; i < kStacks; ++i) {
       if (slots_[i] == 0) continue;
       const Stack rise = copy_for(steps.count)[slots_[i]];
       const StackVoxels voxels = brick_.voxels(brick_.place(threadIdx.x + i * blockDim.x));
       for (int e = 0; e < kQuad; ++e) {
-        if (e < voxels.count) steps.store(voxels[e], rise[e]);
+        if (e < voxels.count) steps.store(voxels[e], rise[e], terms_[i].base[e]);
       }
     }
     report_hottest(steps.step, hottest_);
@@ -326,9 +338,7 @@ __global__ void __launch_bounds__(BrickShape::most_threads(kStacks), 1)
                 const __grid_constant__ Layout layout, Tissues tissues, Stack* exchange) {
   extern __shared__ Stack shared[];
   BrickThread<kStacks> thread(shape, layout, shared, exchange);
-  if (steps.whole_run() && blockIdx.x == 0 && threadIdx.x == 0) {
-    *steps.step.hottest = __int_as_float(Step::kNoneYet);
-  }
+  if (blockIdx.x == 0 && threadIdx.x == 0) steps.clear_hottest();
   thread.load(steps, tissues);
   // One barrier across the grid costs less than clearing `exchange` and `hottest` from the host.
   const bool alone = gridDim.x == 1;
@@ -343,8 +353,8 @@ __global__ void __launch_bounds__(BrickShape::most_threads(kStacks), 1)
 
 ladder::DeviceBuffer<Medium> upload_media(const Model& model) {
   std::vector<Medium> media;
-  for (std::size_t label = 0; label < model.media.size(); ++label) {
-    media.push_back({model.responses[label], static_cast<float>(model.media[label].conductivity)});
+  for (std::size_t label = 0; label < model.responses.size(); ++label) {
+    media.push_back({model.responses[label], model.conductivities[label]});
   }
   return ladder::DeviceBuffer<Medium>(media);
 }
@@ -374,7 +384,8 @@ Launcher fitted_bricks(const Args& shapes, const ladder::Setup& setup, const Bri
   ladder::allow_shared_bytes(kernel, setup.card.shared_bytes_per_block);
   const Model model(shapes, plan.order);
   return [kernel, plan, layout = Layout::packed(shapes.grid, plan.order), weights = model.weights,
-          run = DeviceRun::packed(shapes, setup), media = upload_media(model),
+          run = DeviceRun::opening(shapes, setup, Layout::packed(shapes.grid)),
+          media = upload_media(model),
           labels = device_labels<std::uint8_t>(shapes, Layout::packed(shapes.grid)),
           exchange = ladder::DeviceBuffer<Stack>(plan.shape.bricks() * 2 * plan.shape.slots())](
              const Args& args, Stream stream) {

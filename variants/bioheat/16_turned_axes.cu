@@ -46,28 +46,28 @@ __global__ void transpose_in(Args args, Layout layout, Step step, Transposition 
   for (std::int64_t i = thread_index(); i < transposition.count(); i += gridDim.x * kFlatBlock) {
     const auto [x, y, z] = transposition.quad(i);
     if (x >= grid.pitch) continue;
-    Quad<float> rise, heat;
+    Quad<float> start, heat;
     for (int e = 0; e < kQuad; ++e) {
       const auto from = layout.given(min(x + e, grid.nx - 1), y, z);
-      rise[e] = args.start[from] - step.offset;
+      start[e] = args.start[from];
       heat[e] = args.source[from] - args.sink[from];
     }
-    store_quad(step.now + grid.at(x, y, z), rise);
+    store_quad(step.now + grid.at(x, y, z), start);
     store_quad(step.heat + grid.at(x, y, z), heat);
-    hottest = fmaxf(hottest, highest(rise));
+    hottest = fmaxf(hottest, highest(start));
   }
   report_hottest(step, hottest);
 }
 
-__global__ void transpose_out(Args args, Layout layout, const float* values, float offset,
-                              Transposition transposition) {
+__global__ void transpose_out(Args args, Layout layout, Step step, Transposition transposition) {
   const Grid& grid = layout.grid;
   if (thread_index() >= transposition.count()) return;
   const auto [x, y, z] = transposition.quad(thread_index());
   if (x >= grid.pitch) return;
-  const Quad<float> quad = load_quad(values + grid.at(x, y, z));
+  const Quad<float> quad =
+      load_quad(step.base + grid.at(x, y, z)) + load_quad(step.now + grid.at(x, y, z));
   for (int e = 0; e < kQuad && x + e < grid.nx; ++e) {
-    args.temperature[layout.given(x + e, y, z)] = quad[e] + offset;
+    args.temperature[layout.given(x + e, y, z)] = quad[e];
   }
 }
 
@@ -78,11 +78,10 @@ void import_transposed(const Args& args, const Layout& layout, const Step& step,
   transpose_in<<<blocks, kFlatBlock, 0, stream>>>(args, layout, step, transposition);
 }
 
-void export_transposed(const Args& args, const Layout& layout, const float* values, float offset,
-                       Stream stream) {
+void export_transposed(const Args& args, const Layout& layout, const Step& step, Stream stream) {
   const Transposition transposition(layout);
   const unsigned blocks = ladder::blocks_for(transposition.count(), kFlatBlock);
-  transpose_out<<<blocks, kFlatBlock, 0, stream>>>(args, layout, values, offset, transposition);
+  transpose_out<<<blocks, kFlatBlock, 0, stream>>>(args, layout, step, transposition);
 }
 
 Launcher prepare(const Args& shapes, const ladder::Setup& setup) {

@@ -12,18 +12,19 @@ using ladder::Card;
 Launcher in_fused_passes(const Args& shapes, const ladder::Setup& setup, const AxisOrder& order) {
   const FusedOptions options{.trim = without_fixed_ends, .orientation = turned(shapes.grid, order)};
   if (has_tile_copies(setup.card)) return tile_copies(shapes, setup, options);
-  return fused_steps(shapes, setup, options).noting("skip_fixed");
+  if (has_fused_steps(setup.card)) return fused_steps(shapes, setup, options).noting("skip_fixed");
+  return direct_loads(shapes, setup, options).noting("direct_loads");
 }
 
 const ladder::AddBest<Args> variant(
     {.name = "best",
      .parent = "turned_axes",
      .change = "picks by shape and card",
-     .sources =
-         with_fused_passes({"10_kernel_loop.cu", "11_resident_bricks.cu", "12_fused_steps.cu",
-                            "13_skip_fixed.cu", "14_tile_copies.cu", "15_fitted_bricks.cu",
-                            "16_turned_axes.cu", "parts/brick_plan.cpp", "parts/brick_plan.hpp",
-                            "parts/columns.cuh", "parts/halo_exchange.cuh", "parts/quads.cuh"})},
+     .sources = with_fused_passes(
+         {"10_kernel_loop.cu", "11_resident_bricks.cu", "12_fused_steps.cu", "13_skip_fixed.cu",
+          "14_tile_copies.cu", "15_fitted_bricks.cu", "16_turned_axes.cu", "17_direct_loads.cu",
+          "parts/brick_plan.cpp", "parts/brick_plan.hpp", "parts/columns.cuh",
+          "parts/halo_exchange.cuh", "parts/quads.cuh"})},
     methods, cpu_threads, cpu_seconds);
 
 }  // namespace

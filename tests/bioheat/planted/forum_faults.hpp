@@ -29,7 +29,7 @@ LADDER_HOST_DEVICE float faulty_update(const Step& step, const std::uint8_t* lab
   step.next[i] =
       advance(around(step.now), step.heat[i], tables.look_up(around(labels)), tables.weights);
   if (fault == Fault::kInPlace) step.now[i] = step.next[i];
-  return step.next[i];
+  return step.base[i] + step.next[i];
 }
 
 }  // namespace bioheat

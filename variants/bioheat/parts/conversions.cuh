@@ -7,12 +7,12 @@
 
 namespace bioheat {
 
-/// Fills `step.now` and `step.heat` from the inputs, and reports the highest start.
+/// Copies the start to `step.now` and the source less the sink to `step.heat`, and reports the
+/// highest start.
 void import_volumes(const Args& args, const Layout& layout, const Step& step, Stream stream);
 
-/// Writes `values` plus `offset` to the output.
-void export_temperature(const Args& args, const Layout& layout, const float* values, float offset,
-                        Stream stream);
+/// Writes `step.base` plus `step.now` to the output.
+void export_temperature(const Args& args, const Layout& layout, const Step& step, Stream stream);
 
 /// An order of the axes, with the copies that suit it. Those above suit one that keeps x as it is.
 struct Orientation {

@@ -13,46 +13,47 @@ class CpuRun {
         parallel_(parallel),
         step_(std::move(step)),
         progress_(setup.progress),
-        scratch_(ladder::type_of<float>, {is_long(shapes) ? 3 : 2, shapes.grid.size()}) {}
+        scratch_(ladder::type_of<float>, {3, shapes.grid.size()}) {}
 
   void operator()(const Args& args, Stream) const {
     const std::int64_t size = args.grid.size();
     float *now = args.temperature, *next = scratch_.view<float>().data, *heat = next + size;
-    float* base = is_long(args) ? heat + size : nullptr;
-    const float offset = base != nullptr ? 0 : args.blood;
-    float hottest = convert_inputs(args, offset, base != nullptr ? base : now, heat);
-    if (base != nullptr) std::fill_n(now, size, 0);
+    float* const base = heat + size;
+    float hottest = start(args, base, now), hottest_base = hottest;
 
     for (std::int64_t done = 0; done < args.steps; ++done) {
-      if (base != nullptr && done % kStepsPerBase == 0) rebase(args, base, now, heat);
-      hottest = std::max(hottest, step_({args.grid, args.labels, heat, now, next, base}));
+      if (done % kStepsPerBase == 0) {
+        rebase(args, base, now, heat);
+        hottest_base = hottest;
+      }
+      hottest = std::max(
+          hottest, step_({args.grid, args.labels, heat, now, next, base, hottest - hottest_base}));
       std::swap(now, next);
       if (progress_) progress_(static_cast<double>(done + 1) / static_cast<double>(args.steps));
     }
 #pragma omp parallel for if (parallel_)
-    for (std::int64_t i = 0; i < size; ++i) {
-      args.temperature[i] = now[i] + (base != nullptr ? base[i] : offset);
-    }
-    *args.hottest = hottest + offset;
+    for (std::int64_t i = 0; i < size; ++i) args.temperature[i] = base[i] + now[i];
+    *args.hottest = hottest;
   }
 
  private:
-  /// Returns the highest rise.
-  float convert_inputs(const Args& args, float offset, float* rise, float* heat) const {
+  /// Returns the highest temperature.
+  float start(const Args& args, float* base, float* rise) const {
     const std::int64_t size = args.grid.size();
     float hottest = -INFINITY;
 #pragma omp parallel for simd reduction(max : hottest) if (parallel : parallel_)
     for (std::int64_t i = 0; i < size; ++i) {
-      rise[i] = args.start[i] - offset;
-      heat[i] = args.source[i] - args.sink[i];
-      hottest = std::max(hottest, rise[i]);
+      base[i] = args.start[i];
+      rise[i] = 0;
+      hottest = std::max(hottest, base[i]);
     }
     return hottest;
   }
 
   void rebase(const Args& args, float* base, float* change, float* heat) const {
     const Grid& grid = args.grid;
-    const PowerBalance balance = model_.balance(model_.media.data());
+    const PowerBalance balance =
+        model_.balance(model_.exact_faces.data(), model_.exact_coolings.data());
 #pragma omp parallel if (parallel_)
     {
 #pragma omp for

@@ -9,18 +9,19 @@
 
 namespace bioheat {
 
-/// One step, from `now` to `next`. Both hold the rise above blood, or in a long run above `base`.
+/// One step, from `now` to `next`. Both hold the rise above `base`.
 struct CpuStep {
   Grid grid;
   const std::uint8_t* labels;
   const float* heat;
   float* now;
   float* next;
-  /// Null in a short run.
   const float* base;
+  /// A voxel whose rise is no more than this cannot be the hottest so far.
+  float margin;
 };
 
-/// `step` returns the highest value of `next`, with the base added if there is one.
+/// `step` returns the highest temperature that it makes, or less if that is within the margin.
 Launcher run_on_cpu(const Args& shapes, const ladder::Setup& setup, bool parallel,
                     std::function<float(const CpuStep&)> step);
 

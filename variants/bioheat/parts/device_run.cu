@@ -4,12 +4,16 @@
 namespace bioheat {
 namespace {
 
-template <bool kBased>
 __global__ void search(Step step) {
+  const float margin = step.margin();
   float hottest = -INFINITY;
-#pragma unroll 4
-  for (std::int64_t i = thread_index(); i < step.grid.size(); i += gridDim.x * kFlatBlock) {
-    hottest = fmaxf(hottest, kBased ? step.next[i] + step.base[i] : step.next[i]);
+  const std::int64_t stride = gridDim.x * kFlatBlock, size = step.grid.size();
+  for (std::int64_t first = thread_index(); first < size; first += kQuad * stride) {
+    const auto voxel = [&](int e) { return min(first + e * stride, size - 1); };
+    Quad<float> rise;
+    for (int e = 0; e < kQuad; ++e) rise[e] = step.next[voxel(e)];
+    if (!(highest(rise) > margin)) continue;
+    for (int e = 0; e < kQuad; ++e) hottest = fmaxf(hottest, rise[e] + step.base[voxel(e)]);
   }
   report_hottest(step, hottest);
 }
@@ -25,8 +29,7 @@ void require_aligned(std::initializer_list<const float*> volumes) {
 
 void search_hottest(const Step& step, Stream stream) {
   const unsigned blocks = ladder::blocks_for(step.grid.size(), 8 * kFlatBlock);
-  const auto kernel = step.base != nullptr ? search<true> : search<false>;
-  kernel<<<std::min(blocks, kMostReportingBlocks), kFlatBlock, 0, stream>>>(step);
+  search<<<std::min(blocks, kMostReportingBlocks), kFlatBlock, 0, stream>>>(step);
 }
 
 void clear_hottest(const Step& step, Stream stream) {
@@ -34,33 +37,34 @@ void clear_hottest(const Step& step, Stream stream) {
 }
 
 DeviceRun::DeviceRun(const Args& shapes, const ladder::Setup& setup, const Layout& layout,
-                     const Orientation& orientation)
+                     const Orientation& orientation, bool copies)
     : layout_(layout),
       orientation_(orientation),
       progress_(setup.progress),
       heat_(layout.grid.size()),
       spare_(layout.grid.size()) {
   if (!layout.is_as_given()) last_ = ladder::DeviceBuffer<float>(layout.grid.size());
-  if (is_long(shapes)) base_.emplace(shapes, layout, Model(shapes, orientation.order));
+  if (copies) base_.emplace(shapes, layout, Model(shapes, orientation.order));
 }
 
 void DeviceRun::run(const Args& args, Stream stream, Batch batch) const {
-  const Step first = first_step(args, args.steps);
-  convert_inputs(args, first, stream);
-  in_batches(args, first, stream, [&](std::int64_t, int count) { batch(first, count, stream); });
-  convert_output(args, stream);
+  run_from(args, first_step(args, args.steps), stream, batch);
 }
 
 void DeviceRun::run_in_place(const Args& args, Stream stream,
                              ladder::FunctionRef<void(const StepsInPlace&)> launch) const {
-  const Step step = first_step(args, 0);
-  if (!base_) {
-    return launch({args.start, args.source, args.sink, step, static_cast<int>(args.steps)});
-  }
-  convert_inputs(args, step, stream);
-  in_batches(args, step, stream, [&](std::int64_t, int count) {
-    launch({step.now, step.heat, nullptr, step, count});
-  });
+  const auto batch = [&](const Step& step, int count, Stream) {
+    launch({is_direct(), args.source, args.sink, args.blood, step, count});
+  };
+  if (is_direct()) return batch(first_step(args, 0), static_cast<int>(args.steps), stream);
+  run_from(args, first_step(args, 0), stream, batch);
+}
+
+void DeviceRun::run_from(const Args& args, const Step& first, Stream stream, Batch batch) const {
+  convert_inputs(args, first, stream);
+  ladder::check(cudaMemsetAsync(first.now, 0, spare_.bytes(), stream));
+  base_->find_imbalance(args, first, stream);
+  in_batches(args, first, stream, [&](std::int64_t, int count) { batch(first, count, stream); });
   convert_output(args, stream);
 }
 
@@ -75,19 +79,17 @@ Step DeviceRun::first_step(const Args& args, std::int64_t swaps) const {
                   .now = last_buffer(args),
                   .next = spare_.data(),
                   .hottest = args.hottest,
-                  .offset = base_ ? 0 : args.blood,
-                  .base = base_ ? base_->data() : nullptr};
+                  .base = base_ ? base_->data() : args.start,
+                  .hottest_base = base_ ? base_->hottest() : nullptr};
   return swaps % 2 == 0 ? step : step.following();
 }
 
 void DeviceRun::convert_inputs(const Args& args, const Step& first, Stream stream) const {
   clear_hottest(first, stream);
-  if (!base_) return orientation_.copy_in(args, layout_, first, stream);
-  // The start is the first base, and nothing has changed yet.
-  Step to_base = first;
-  to_base.now = first.base;
-  orientation_.copy_in(args, layout_, to_base, stream);
-  ladder::check(cudaMemsetAsync(first.now, 0, spare_.bytes(), stream));
+  Step to = first;
+  to.now = base_->data();
+  to.heat = first.now;
+  orientation_.copy_in(args, layout_, to, stream);
 }
 
 void DeviceRun::in_batches(const Args& args, const Step& first, Stream stream,
@@ -98,18 +100,16 @@ void DeviceRun::in_batches(const Args& args, const Step& first, Stream stream,
       ladder::check(cudaStreamSynchronize(stream));
       progress_(static_cast<double>(done) / static_cast<double>(args.steps));
     }
-    if (base_ && done % kStepsPerBase == 0) {
-      if (done > 0) base_->absorb(first.now, stream);
-      base_->find_imbalance(args, first.heat, stream);
+    if (done > 0 && done % kStepsPerBase == 0) {
+      base_->absorb(first.now, stream);
+      base_->find_imbalance(args, first, stream);
     }
     advance(done, static_cast<int>(std::min(length, args.steps - done)));
   }
 }
 
 void DeviceRun::convert_output(const Args& args, Stream stream) const {
-  if (!base_) return orientation_.copy_out(args, layout_, last_buffer(args), args.blood, stream);
-  base_->absorb(last_buffer(args), stream);
-  orientation_.copy_out(args, layout_, base_->data(), 0, stream);
+  orientation_.copy_out(args, layout_, first_step(args, 0), stream);
 }
 
 }  // namespace bioheat

@@ -57,13 +57,23 @@ class DeviceRun {
 
   /// Works on the body as the caller has it.
   static DeviceRun packed(const Args& shapes, const ladder::Setup& setup) {
-    return {shapes, setup, Layout::packed(shapes.grid), {}};
+    return {shapes, setup, Layout::packed(shapes.grid), {}, true};
   }
   /// Works on rows of whole quads.
   static DeviceRun padded(const Args& shapes, const ladder::Setup& setup,
                           const Orientation& orientation = {}) {
-    return {shapes, setup, Layout::padded(shapes.grid, orientation.order), orientation};
+    return {shapes, setup, Layout::padded(shapes.grid, orientation.order), orientation, true};
   }
+  /// For kernels that work out the first imbalance themselves. A short run in the caller's layout
+  /// then needs no copies: its base is the start.
+  static DeviceRun opening(const Args& shapes, const ladder::Setup& setup, const Layout& layout,
+                           const Orientation& orientation = {}) {
+    const bool copies = !layout.is_as_given() || is_long(shapes) || shapes.steps == 0;
+    return {shapes, setup, layout, orientation, copies};
+  }
+
+  /// Whether the kernels read the inputs and write the output.
+  bool is_direct() const { return !base_; }
 
   /// The whole launch, for variants that swap the buffers at every step.
   void run(const Args& args, Stream stream, Batch batch) const;
@@ -74,7 +84,7 @@ class DeviceRun {
 
   /// The first step of a run that swaps the buffers `swaps` times.
   Step first_step(const Args& args, std::int64_t swaps) const;
-  /// Fills the buffers of `first`, and sets `hottest`, from the inputs.
+  /// Sets the base and `hottest` from the start, and puts the source less the sink in `first.now`.
   void convert_inputs(const Args& args, const Step& first, Stream stream) const;
   /// Calls advance(steps done, steps to take) for each batch. In between it reports the progress
   /// and renews the base.
@@ -84,8 +94,10 @@ class DeviceRun {
 
  private:
   DeviceRun(const Args& shapes, const ladder::Setup& setup, const Layout& layout,
-            const Orientation& orientation);
+            const Orientation& orientation, bool copies);
 
+  /// The whole launch, from its first step.
+  void run_from(const Args& args, const Step& first, Stream stream, Batch batch) const;
   float* last_buffer(const Args& args) const;
 
   Layout layout_;
@@ -95,7 +107,6 @@ class DeviceRun {
   ladder::DeviceBuffer<float> spare_;
   /// Where the layout is the caller's, the output serves instead.
   ladder::DeviceBuffer<float> last_;
-  /// Only a long run has one.
   std::optional<DeviceBase> base_;
 };
 

@@ -8,15 +8,20 @@
 
 namespace bioheat {
 
-/// Raises `step.hottest` to the highest of a whole warp's values, which include the base.
-__device__ inline void report_hottest(const Step& step, float value) {
+__device__ inline float highest_in_warp(float value) {
   namespace cg = cooperative_groups;
   const auto warp = cg::tiled_partition<ladder::kWarpSize>(cg::this_thread_block());
   // Unlike cg::greater, fmaxf ignores NaN.
-  value = cg::reduce(warp, value, [](float a, float b) { return fmaxf(a, b); });
-  if ((threadIdx.x + blockDim.x * threadIdx.y) % ladder::kWarpSize != 0) return;
+  return cg::reduce(warp, value, [](float a, float b) { return fmaxf(a, b); });
+}
+
+/// Raises `step.hottest` to the highest of a whole warp's temperatures.
+__device__ inline void report_hottest(const Step& step, float value) {
+  value = highest_in_warp(value);
+  if ((threadIdx.x + blockDim.x * threadIdx.y) % ladder::kWarpSize != 0 || value == -INFINITY)
+    return;
   // Positive floats are ordered like ints, and negative ones the reverse of unsigned ints.
-  const int bits = __float_as_int(value + step.offset);
+  const int bits = __float_as_int(value);
   if (bits >= 0) {
     atomicMax(reinterpret_cast<int*>(step.hottest), bits);
   } else {

@@ -24,9 +24,11 @@ Model::Model(const Args& shapes, const AxisOrder& order) : blood(shapes.blood) {
     const double gain = tissue.fixed ? 0 : shapes.dt / tissue.heat_capacity();
     responses.push_back({static_cast<float>(gain), static_cast<float>(tissue.cooling())});
     resistances.push_back(static_cast<float>(area(0) / (2 * std::abs(tissue.conductivity))));
-    media.push_back({tissue.conductivity, tissue.cooling()});
+    conductivities.push_back(static_cast<float>(tissue.conductivity));
+    exact_coolings.push_back(tissue.cooling());
     for (const Tissue& other : tissues) {
-      faces.push_back(static_cast<float>(reference::face_conductivity(tissue, other)));
+      exact_faces.push_back(reference::face_conductivity(tissue, other));
+      faces.push_back(static_cast<float>(exact_faces.back()));
     }
   }
 }

@@ -15,9 +15,13 @@ struct Model {
     return {static_cast<int>(responses.size()), faces.data(), responses.data(), weights};
   }
 
-  /// `copy` is where its user can read `media`.
-  PowerBalance balance(const PowerBalance::Medium* copy) const {
-    return {copy, {exact_weights[0], exact_weights[1], exact_weights[2]}, blood};
+  /// Its user reads `exact_faces` and `exact_coolings` at these addresses.
+  PowerBalance balance(const double* faces_copy, const double* coolings_copy) const {
+    return {static_cast<int>(responses.size()),
+            faces_copy,
+            coolings_copy,
+            {exact_weights[0], exact_weights[1], exact_weights[2]},
+            blood};
   }
 
   /// The weights of the axes relative to that of x, to go with `resistances`.
@@ -30,7 +34,9 @@ struct Model {
   std::vector<float> resistances;
   std::vector<int> fixed_labels;
   AxisWeights weights;
-  std::vector<PowerBalance::Medium> media;
+  std::vector<float> conductivities;
+  std::vector<double> exact_faces;
+  std::vector<double> exact_coolings;
   ladder::Reals exact_weights;
   double blood;
 };

@@ -1,9 +1,9 @@
-// How a long run keeps its small increments.
+// How a run keeps its small increments.
 //
-// Float32 drops an increment under half an ulp of what it is added to, so a run that steps the rise
-// stalls short of its steady state. The equation is linear: the change from any base temperature
-// obeys it too, with the base's own imbalance of power for a source. So a long run steps only that
-// change, and folds it into the base before it grows.
+// Float32 drops an increment under half an ulp of what it is added to, so a run that steps the
+// temperature stalls. The equation is linear: the rise from any base temperature obeys it too, with
+// the base's own imbalance of power for a source. So a run steps only the rise from its start, and
+// a long run folds that into the base before it grows.
 #pragma once
 
 #include "problems/bioheat/bioheat.hpp"
@@ -24,20 +24,14 @@ LADDER_HOST_DEVICE inline void fold(float& base, float& change) {
 
 /// The power into a voxel, in double precision: near a steady state its terms all but cancel.
 struct PowerBalance {
-  struct Medium {
-    double conductivity;
-    double cooling;
-  };
-
   LADDER_HOST_DEVICE float imbalance(const Stencil<float>& temperature,
                                      const Stencil<std::uint8_t>& labels, float source,
                                      float sink) const {
-    const double own = temperature.centre, k = media[labels.centre].conductivity;
+    const double own = temperature.centre;
     const auto inflow = [&](float other, int label) {
-      const double sum = k + media[label].conductivity;
-      return sum == 0 ? 0 : 2 * k * media[label].conductivity / sum * (other - own);
+      return faces[labels.centre * count + label] * (other - own);
     };
-    double power = double{source} - sink - media[labels.centre].cooling * (own - blood);
+    double power = double{source} - sink - coolings[labels.centre] * (own - blood);
     for (int axis = 0; axis < 3; ++axis) {
       power += weights[axis] * (inflow(temperature.before[axis], labels.before[axis]) +
                                 inflow(temperature.after[axis], labels.after[axis]));
@@ -45,7 +39,10 @@ struct PowerBalance {
     return static_cast<float>(power);
   }
 
-  const Medium* media;
+  int count;
+  /// As in Tables and Response.
+  const double* faces;
+  const double* coolings;
   /// 1 / h² for each axis.
   double weights[3];
   double blood;

@@ -19,7 +19,8 @@ inline std::vector<std::string> with_device_run(std::vector<std::string> files) 
 /// Adds that, and the kernel and launcher of temporal blocking.
 inline std::vector<std::string> with_fused_passes(std::vector<std::string> files) {
   files.insert(files.end(),
-               {"parts/fused/kernel.cuh", "parts/fused/launcher.cuh", "parts/fused/pass.cuh",
+               {"parts/fused/hottest_voxel.cuh", "parts/fused/owned_voxels.cuh",
+                "parts/fused/kernel.cuh", "parts/fused/launcher.cuh", "parts/fused/pass.cuh",
                 "parts/fused/pieces.cpp", "parts/fused/pieces.hpp", "parts/fused/wavefront.cuh"});
   return with_device_run(files);
 }

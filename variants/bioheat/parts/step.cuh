@@ -30,41 +30,52 @@ __device__ inline Quad<float> operator+(const Quad<float>& a, const Quad<float>&
   return {a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]};
 }
 
-/// One step, from `now` to `next`. A temperature is their value, plus `offset`, plus `base`. The
-/// padding of a row repeats a starting value, so that it never raises `hottest`.
+/// One step, from `now` to `next`. A temperature is their value plus `base`. In the padding of a
+/// row the base repeats a starting value and the rise stays 0, so that it never raises `hottest`.
 struct Step {
   /// The bits of a `hottest` that loses to any float under the atomics of `report_hottest`.
   static constexpr int kNoneYet = -1;
 
   Grid grid;
-  /// Source less sink, or the imbalance of the base.
+  /// The imbalance of the base.
   float* heat;
   float* now;
   float* next;
   float* hottest;
-  /// A short run has blood's temperature and no base. A long run has 0 and a base.
-  float offset;
-  float* base;
+  const float* base;
+  /// No voxel's base is above this.
+  const float* hottest_base;
 
   __host__ __device__ Step following() const {
-    return {grid, heat, next, now, hottest, offset, base};
+    return {grid, heat, next, now, hottest, base, hottest_base};
   }
 
-  __device__ float base_at(std::int64_t i) const { return base != nullptr ? base[i] : 0; }
+  /// A voxel whose rise is no more than this cannot be the hottest, so its base need not be read.
+  __device__ float margin() const { return *hottest - *hottest_base; }
 };
 
 /// Steps for a kernel that keeps the body on the chip throughout, and indexes it as the caller
-/// does. A short run is one such kernel, from the inputs to the output.
+/// does. A short run is one such kernel, from the inputs to the output. Its base is the start, and
+/// it works out the imbalance itself.
 struct StepsInPlace {
-  __device__ bool whole_run() const { return step.base == nullptr; }
-  __device__ float rise(std::int64_t i) const { return rises[i] - step.offset; }
-  __device__ float heat(std::int64_t i) const { return source[i] - (whole_run() ? sink[i] : 0); }
-  __device__ void store(std::int64_t i, float rise) const { step.now[i] = rise + step.offset; }
+  __device__ float rise(std::int64_t i) const { return whole_run ? 0 : step.now[i]; }
+  /// In a whole run, conduction and blood are still to be added.
+  __device__ float heat(std::int64_t i) const {
+    return whole_run ? source[i] - sink[i] : step.heat[i];
+  }
+  __device__ void store(std::int64_t i, float rise, float base) const {
+    step.now[i] = whole_run ? base + rise : rise;
+  }
 
-  /// The inputs, or in a long run `step.now`, `step.heat` and nothing.
-  const float* rises;
+  /// Comes before a barrier across the grid.
+  __device__ void clear_hottest() const {
+    if (whole_run) *step.hottest = __int_as_float(Step::kNoneYet);
+  }
+
+  bool whole_run;
   const float* source;
   const float* sink;
+  float blood;
   Step step;
   int count;
 };

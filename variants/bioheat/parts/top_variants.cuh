@@ -40,6 +40,9 @@ Launcher fused_steps(const Args& shapes, const ladder::Setup& setup, const Fused
 bool has_tile_copies(const ladder::Card& card);
 Launcher tile_copies(const Args& shapes, const ladder::Setup& setup, const FusedOptions& options);
 
+/// Serves every card.
+Launcher direct_loads(const Args& shapes, const ladder::Setup& setup, const FusedOptions& options);
+
 Orientation turned(const Grid& given, const AxisOrder& order);
 
 /// Those in which a plane stays small enough to index.

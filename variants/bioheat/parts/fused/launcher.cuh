@@ -25,49 +25,46 @@ class Passes {
   /// False if the card, or the code that was compiled for it, is too old.
   static bool supported(const ladder::Card& card) {
     return ladder::compiled_capability(kernel(kMostDepth).function) >= Copies::kCapability &&
-           card.shared_bytes_per_block >= kernel(kMostDepth).shared_bytes;
+           card.shared_bytes_per_block >= kernel(1).shared_bytes;
   }
 
   static Launcher prepare(const Args& shapes, const ladder::Setup& setup,
                           const FusedOptions& options) {
     if (!supported(setup.card)) {
       throw ladder::Unsupported("it needs sm_" + std::to_string(Copies::kCapability) + " and " +
-                                std::to_string(kernel(kMostDepth).shared_bytes >> 10) +
+                                std::to_string(kernel(1).shared_bytes >> 10) +
                                 " KiB of shared memory a block");
     }
     return Passes(shapes, setup, options, Model(shapes, options.orientation.order));
   }
 
   void operator()(const Args& args, Stream stream) const {
-    const std::int64_t passes = ladder::ceil_div(args.steps, depth_);
-    // In the caller's layout, the first pass can read the inputs and the last write the output.
-    const bool direct = layout_.is_as_given() && !based_ && passes > 0;
-    const Step first = run_.first_step(args, passes);
-    if (direct) {
+    if (args.steps == 0) return run_.run(args, stream, [](const Step&, int, Stream) {});
+    const Step first = run_.first_step(args, ladder::ceil_div(args.steps, depth_));
+    Volumes volumes{args.start, args.source, args.sink, codes_.data()};
+    if (run_.is_direct()) {
       clear_hottest(first, stream);
     } else {
       run_.convert_inputs(args, first, stream);
+      volumes = {first.base, first.now, nullptr, codes_.data()};
     }
     Step step = first;
     run_.in_batches(args, first, stream, [&](std::int64_t done, int count) {
       for (const std::int64_t end = done + count; done < end; done += depth_) {
-        const bool opening = direct && done == 0, last = done + depth_ >= args.steps;
-        // Two passes put the fixed voxels into both buffers.
-        const auto& pieces = done < 2 * depth_ || (direct && last) ? all_pieces_ : free_pieces_;
-        const Volumes volumes = opening ? Volumes{args.start, args.source, args.sink, codes_.data()}
-                                        : Volumes{step.now, step.heat, step.base, codes_.data()};
-        const Pass pass{step,          opening,  direct && last ? args.blood : 0,
-                        media_.data(), weights_, pieces.data()};
-        const Kernel chosen = kernel(std::min<std::int64_t>(depth_, end - done), based_);
-        if (pieces.size() > 0) {
-          const ladder::Chain chain{stream, chained_ && done > 0};
-          chain.launch(chosen.function, pieces.size(), kThreads, chosen.shared_bytes, pass,
-                       Copies::describe(volumes, layout_.grid));
-        }
+        const Pass pass{.step = step,
+                        .has_sink = volumes.sink != nullptr,
+                        .first_on_base = done % kStepsPerBase == 0,
+                        .closing = run_.is_direct() && done + depth_ >= args.steps,
+                        .blood = args.blood,
+                        .media = media_.data(),
+                        .weights = weights_,
+                        .tops = tops_.data()};
+        launch(pass, volumes, done, std::min<std::int64_t>(depth_, end - done), stream);
         step = step.following();
+        volumes = {step.now, step.heat, nullptr, codes_.data()};
       }
     });
-    if (!direct) run_.convert_output(args, stream);
+    if (!run_.is_direct()) run_.convert_output(args, stream);
   }
 
  private:
@@ -77,21 +74,33 @@ class Passes {
   };
 
   template <int kDepth>
-  static Kernel kernel_of(bool based) {
-    return {based ? take_steps<kDepth, true, Copies> : take_steps<kDepth, false, Copies>,
-            Shared<kDepth, Copies>::bytes(based)};
+  static Kernel kernel_of(bool opening) {
+    return {opening ? take_steps<kDepth, true, Copies> : take_steps<kDepth, false, Copies>,
+            sizeof(Shared<kDepth, false, Copies>)};
   }
 
-  static Kernel kernel(std::int64_t depth, bool based = false) {
-    const Kernel by_depth[kMostDepth] = {kernel_of<1>(based), kernel_of<2>(based),
-                                         kernel_of<3>(based)};
+  static Kernel kernel(std::int64_t depth, bool opening = false) {
+    const Kernel by_depth[kMostDepth] = {kernel_of<1>(opening), kernel_of<2>(opening),
+                                         kernel_of<3>(opening)};
     return by_depth[depth - 1];
   }
 
-  /// Some cards have no room for a long run's base beside the deepest wavefront.
-  static int deepest(int depth, bool based, const ladder::Card& card) {
-    while (kernel(depth, based).shared_bytes > card.shared_bytes_per_block) --depth;
+  /// Some cards have no room for the deepest wavefront.
+  static int deepest(int depth, const ladder::Card& card) {
+    while (kernel(depth).shared_bytes > card.shared_bytes_per_block) --depth;
     return depth;
+  }
+
+  void launch(Pass pass, const Volumes& volumes, std::int64_t done, int depth,
+              Stream stream) const {
+    // Two passes put the fixed voxels into both buffers.
+    const auto& pieces = done < 2 * depth_ || pass.closing ? all_pieces_ : free_pieces_;
+    if (pieces.size() == 0) return;
+    pass.pieces = pieces.data();
+    const Kernel chosen = kernel(depth, done == 0);
+    ladder::Chain{stream, chained_ && done > 0}.launch(chosen.function, pieces.size(), kThreads,
+                                                       chosen.shared_bytes, pass,
+                                                       Copies::describe(volumes, layout_.grid));
   }
 
   static ladder::DeviceBuffer<Code> upload_codes(const Args& shapes, Layout layout) {
@@ -102,34 +111,35 @@ class Passes {
   Passes(const Args& shapes, const ladder::Setup& setup, const FusedOptions& options,
          const Model& model)
       : layout_(Layout::padded(shapes.grid, options.orientation.order)),
-        based_(is_long(shapes)),
-        depth_(deepest(options.depth, based_, setup.card)),
+        depth_(deepest(options.depth, setup.card)),
         weights_(model.relative_weights()),
-        run_(DeviceRun::padded(shapes, setup, options.orientation)),
+        run_(DeviceRun::opening(shapes, setup, layout_, options.orientation)),
         codes_(upload_codes(shapes, layout_)),
         media_(upload_media(model)) {
     for (int depth = 1; depth <= depth_; ++depth) {
-      ladder::allow_shared_bytes(kernel(depth, based_).function,
-                                 kernel(depth, based_).shared_bytes);
+      for (const bool opening : {false, true})
+        ladder::allow_shared_bytes(kernel(depth, opening).function, kernel(depth).shared_bytes);
     }
     const auto upload = [&](const std::vector<Piece>& columns) {
       if (columns.empty()) return ladder::DeviceBuffer<Piece>();
       return ladder::DeviceBuffer<Piece>(schedule(columns, depth_, setup.card.multiprocessors));
     };
     const std::vector<Piece> columns = columns_of(layout_.grid, {kTileWidth, kTileHeight, depth_});
+    tops_ = ladder::DeviceBuffer<float>(
+        std::vector<float>(columns.size() * kWarps * tops_per_warp(layout_.grid)));
     all_pieces_ = upload(columns);
     free_pieces_ =
         upload(options.trim != nullptr ? options.trim(columns, shapes, layout_) : columns);
   }
 
   Layout layout_;
-  bool based_;
   int depth_;
   bool chained_ = ladder::can_chain(kernel(kMostDepth).function);
   AxisWeights weights_;
   DeviceRun run_;
   ladder::DeviceBuffer<Code> codes_;
   ladder::DeviceBuffer<Media> media_;
+  ladder::DeviceBuffer<float> tops_;
   ladder::DeviceBuffer<Piece> all_pieces_;
   ladder::DeviceBuffer<Piece> free_pieces_;
 };

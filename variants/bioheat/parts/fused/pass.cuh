@@ -9,6 +9,7 @@ namespace bioheat::fused {
 /// A thread has a patch of two quads, one behind the other, and half a warp spans the tile.
 inline constexpr int kRows = 2, kAcross = kTileWidth / kQuad;
 inline constexpr int kThreads = kAcross * kTileHeight / kRows;
+inline constexpr int kWarps = kThreads / ladder::kWarpSize;
 /// Planes on their way from memory at any time.
 inline constexpr int kStages = 3;
 
@@ -51,26 +52,39 @@ struct Media {
   }
 };
 
-/// The volumes that a pass reads. The opening pass may read the inputs as they are: temperatures
-/// for rises, the source for the heat, and the sink as the extra. A long run has its base as the
-/// extra. Other passes have none.
+/// The volumes that a pass reads. The opening pass has the start for the rise and the source for
+/// the heat, and may have a sink.
 struct Volumes {
   const float* rise;
   const float* heat;
-  const float* extra;
+  const float* sink;
   const Code* codes;
 };
 
 struct Pass {
-  __device__ bool has_extra() const { return opening || step.base != nullptr; }
-
   Step step;
-  bool opening;
-  /// Added to each result: `blood`, if this pass writes the output.
-  float offset;
+  bool has_sink;
+  /// It is the first pass from this base, and fills `tops`.
+  bool first_on_base;
+  /// It adds the base to its results, which are the output.
+  bool closing;
+  float blood;
   const Media* media;
   AxisWeights weights;
   const Piece* pieces;
+  /// See hottest_voxel.cuh.
+  float* tops;
+};
+
+/// What a thread takes in of a plane.
+struct Arrival {
+  Patch rise;
+  Patch heat;
+  Codes codes[kRows];
+
+  __device__ void drain(int row, const Quad<float>& sink) {
+    for (int e = 0; e < kQuad; ++e) heat[row][e] -= sink[e];
+  }
 };
 
 /// The tile of one plane, as it lands in shared memory.
@@ -82,16 +96,45 @@ struct Stage {
     return (threadIdx.x / kAcross * kRows + row) * kAcross + threadIdx.x % kAcross;
   }
 
+  __device__ Arrival read(bool has_sink) const {
+    Arrival arrival;
+    for (int row = 0; row < kRows; ++row) {
+      arrival.rise[row] = rise[mine(row)];
+      arrival.heat[row] = heat[mine(row)];
+      arrival.codes[row] = codes[mine(row)];
+      if (has_sink) arrival.drain(row, sink[mine(row)]);
+    }
+    return arrival;
+  }
+
   Quad<float> rise[kQuads];
   Quad<float> heat[kQuads];
-  Quad<float> extra[kQuads];
   Codes codes[kQuads];
+  Quad<float> sink[kQuads];
 };
 
 /// The first voxel of this thread's patch within a plane.
 __device__ inline int2 patch_corner(const Piece& piece) {
   return make_int2(piece.corner_x + threadIdx.x % kAcross * kQuad,
                    piece.corner_y + threadIdx.x / kAcross * kRows);
+}
+
+/// Where a plane has the rows of this thread's patch. A row outside the body gets the first.
+struct PatchPlace {
+  __device__ PatchPlace(const Piece& piece, const Grid& grid) {
+    const auto [x, y] = patch_corner(piece);
+    for (int row = 0; row < kRows; ++row) {
+      inside[row] = x < grid.pitch && y + row < grid.ny;
+      offsets[row] = inside[row] ? grid.pitch * (y + row) + x : 0;
+    }
+  }
+
+  bool inside[kRows];
+  unsigned offsets[kRows];
+};
+
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 __device__ inline unsigned shared_address(const void* pointer) {

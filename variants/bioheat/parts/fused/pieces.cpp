@@ -76,7 +76,8 @@ std::vector<Piece> columns_of(const Grid& padded, const TileShape& tile) {
   std::vector<Piece> columns;
   for (const Cover& y : cover(padded.ny, tile.height, tile.depth)) {
     for (const Cover& x : across) {
-      columns.push_back({x.corner, y.corner, x.owned, y.owned, {0, padded.nz}});
+      columns.push_back(
+          {x.corner, y.corner, x.owned, y.owned, {0, padded.nz}, static_cast<int>(columns.size())});
     }
   }
   return columns;

@@ -28,6 +28,8 @@ struct Piece {
   Span x;
   Span y;
   Span z;
+  /// Which of columns_of it is a part of.
+  int column;
 };
 
 /// A block works through its planes in groups of this many.

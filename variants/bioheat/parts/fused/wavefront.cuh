@@ -1,6 +1,9 @@
 // Several time steps in flight along z. When plane z arrives, level 0 can step plane z - 1; that
 // result lets level 1 step plane z - 2, and so on. A plane's coefficients are worked out once, and
 // handed from level to level in registers.
+//
+// In the opening pass, level 0 gets the base itself. The power that it finds there is the base's
+// imbalance, which is the heat of every later step.
 #pragma once
 
 #include "variants/bioheat/parts/fused/pass.cuh"
@@ -12,7 +15,7 @@ __device__ inline float conductance(float resistance, float other) {
   return reciprocal(resistance + other);
 }
 
-template <int kDepth>
+template <int kDepth, bool kOpening>
 class Wavefront {
  public:
   struct Shared {
@@ -34,11 +37,9 @@ class Wavefront {
     publish(kDepth, resistance_);
   }
 
-  /// Takes in a plane, and returns the plane kDepth below it, kDepth steps on. Calls
-  /// stepped(level, rises) for every result on the way. A barrier must come before each call.
-  template <class Stepped>
-  __device__ Patch advance(Patch rise, const Patch& heat, const Codes (&codes)[kRows],
-                           const Stepped& stepped) {
+  /// Takes in a plane. `rises[level]` becomes the plane level + 1 below it, level + 1 steps on. A
+  /// barrier must come before each call.
+  __device__ void advance(const Arrival& arrival, Patch (&rises)[kDepth]) {
     turn_ ^= 1;
     // The oldest plane goes first, to free its registers for the newest.
 #pragma unroll
@@ -46,15 +47,17 @@ class Wavefront {
       planes_[level] = planes_[level - 1];
       add_flows_within_plane(level);
     }
-    planes_[0] = work_out_plane(heat, codes);
+    planes_[0] = work_out_plane(arrival.heat, arrival.codes);
     add_flows_within_plane(0);
 #pragma unroll
     for (int level = 0; level < kDepth; ++level) {
-      rise = finish_step(level, rise);
-      stepped(level, rise);
+      if (kOpening && level == 1) planes_[level].heat_above = imbalance_;
+      rises[level] = finish_step(level, level == 0 ? arrival.rise : rises[level - 1]);
     }
-    return rise;
   }
+
+  /// Of the plane below the last that an opening pass took in.
+  __device__ const Patch& imbalance() const { return imbalance_; }
 
  private:
   /// The coefficients of a patch.
@@ -144,7 +147,11 @@ class Wavefront {
       for (int e = 0; e < kQuad; ++e) {
         float& power = power_[level][row][e];
         const float rise = rise_[level][row][e], climb = above[row][e] - rise;
-        next[row][e] = rise + plane.responses[row][e].gain * fmaf(plane.up[row][e], climb, power);
+        const float total = fmaf(plane.up[row][e], climb, power),
+                    gain = plane.responses[row][e].gain;
+        const bool at_base = kOpening && level == 0;
+        if (at_base) imbalance_[row][e] = total;
+        next[row][e] = at_base ? gain * total : rise + gain * total;
         power = fmaf(-plane.up[row][e], climb, plane.heat_above[row][e]);
       }
     }
@@ -163,6 +170,7 @@ class Wavefront {
   /// Of level 0's plane.
   Patch resistance_;
   Codes codes_[kRows] = {};
+  Patch imbalance_;
 };
 
 }  // namespace bioheat::fused
