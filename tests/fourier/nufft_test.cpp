@@ -87,7 +87,8 @@ TEST(FourierBins, AnAtomIsFoundAgainWhereItWas) {
   std::vector<double> turns = {-0.5, 0.5, 0, 2.5 / 8, 2.5 / 144 - 1e-15, 2.5 / 4096 - 1e-12};
   while (turns.size() < 1000) turns.push_back(random.uniform(-0.5, 0.5));
   for (const double turn : turns) {
-    const Location location = locate({.step = {turn, turn, turn}}, fine);
+    const Location location =
+        locate({.step = {turn, turn, turn}}, make_plan({1, 1, 1}, fine, kFastWidth));
     const SortedAtom atom = location.atom({});
     for (int axis = 0; axis < kAxes; ++axis) {
       ASSERT_GE(location.bin[axis], 0);
@@ -111,6 +112,16 @@ TEST(FourierPlan, TighterTolerancesGetFinerGridsUntilFloatGivesOut) {
   }
   shapes.tolerance = 1e-6;
   EXPECT_FALSE(tensor_plan(shapes));
+}
+
+TEST(FourierPlan, PreciseTermsServeTenTimesTheAccuracyOrAHundredTimesThePileUp) {
+  Args shapes{.atoms = 1 << 24, .grid = {256, 256, 256}, .tolerance = 1e-6};
+  EXPECT_TRUE(tensor_plan(shapes, kPreciseWidth));
+  shapes.tolerance = 1e-4;
+  EXPECT_TRUE(tensor_plan(shapes, kFastWidth, 50));
+  EXPECT_FALSE(tensor_plan(shapes, kFastWidth, 5000));
+  EXPECT_TRUE(tensor_plan(shapes, kPreciseWidth, 5000));
+  EXPECT_FALSE(tensor_plan(shapes, kPreciseWidth, 1e6));
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ def test_no_atoms_and_no_weight_give_exact_zeros(solve, variant):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize(
-    ("tolerance", "scale"), [(1e-2, 1e13), (1e-4, 1e-13), (1e-5, 1), (1e-7, 1)]
+    ("tolerance", "scale"), [(1e-2, 1e13), (1e-4, 1e-13), (1e-5, 1), (1e-6, 1), (1e-7, 1)]
 )
 def test_any_window_weights_and_tolerance(assert_solves, variant, tolerance, scale):
     random = np.random.default_rng(1)
@@ -91,11 +91,18 @@ STRONG_PEAKS = {
 PEAKS_WINDOW = {"grid": (48, 40, 36), "kmin": (-24, -20, -18), "kstep": (1, 1, 1)}
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", [*VARIANTS, pytest.param("by_degrees", marks=pytest.mark.gpu)])
 @pytest.mark.parametrize("name", STRONG_PEAKS)
 def test_strong_peaks_leave_no_ghosts(assert_solves, variant, name):
     sites, copies = STRONG_PEAKS[name]
     assert_solves(variant, sites, copies=copies, **PEAKS_WINDOW)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(("copies", "tolerance"), [(1, 1e-6), (4, 2e-6), (60, 1e-5), (3000, 1e-4)])
+def test_precise_terms_hold_for_coinciding_atoms(assert_solves, copies, tolerance):
+    sites = np.random.default_rng(5).uniform(0, 1, (300, 3))
+    assert_solves("by_degrees", sites, copies=copies, tolerance=tolerance, **PEAKS_WINDOW)
 
 
 @pytest.mark.gpu

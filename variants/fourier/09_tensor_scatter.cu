@@ -54,27 +54,26 @@ __global__ void place_atoms(Args args, Sorted sorted, const int* ranks) {
   sorted.atoms[sorted.runs[binned.bin].first + rank] = binned.atom;
 }
 
-// To scatter, a block takes a piece of a bin and sorts it again, into sub-bins of 8 x 2 x 2 cells.
-// The windows of a sub-bin's atoms fit one tile, which a warp sums and adds to the grid with
+// To scatter, a block takes a piece of a bin and sorts it again, into sub-bins so narrow in y and z
+// that the windows of a sub-bin's atoms fit one tile, which a warp sums and adds to the grid with
 // atomics.
 
-constexpr int kSubBinSide = TileSum::kSide - kTensorWidth + 1;
-constexpr int kSubBinsAcross = kBinSide / kSubBinSide;
-constexpr int kSubBins = kSubBinsAcross * kSubBinsAcross;
-static_assert(kSubBins * kPieceSize <= 1 << 16, "a sub-bin and a rank share 16 bits");
-
 /// The order of a piece's atoms by sub-bin, in shared memory.
+template <int kWidth>
 struct SubBins {
-  int counts[kSubBins];
-  int firsts[kSubBins];
+  static constexpr int kSide = kBinSide - kWidth + 1, kAcross = kBinSide / kSide;
+  static constexpr int kCount = count_sub_bins(kWidth);
+
+  int counts[kCount];
+  int firsts[kCount];
   /// Each atom's sub-bin, and its rank there.
-  std::uint16_t keys[kPieceSize];
+  std::conditional_t<kCount * kPieceSize <= 1 << 16, std::uint16_t, std::uint32_t> keys[kPieceSize];
   std::uint16_t order[kPieceSize];
 
   /// Called by the whole block.
   __device__ void sort(const SortedAtom* atoms, int count) {
     constexpr int kLoadsInFlight = 8;
-    if (threadIdx.x < kSubBins) counts[threadIdx.x] = 0;
+    if (threadIdx.x < kCount) counts[threadIdx.x] = 0;
     __syncthreads();
     for (int first = threadIdx.x; first < count; first += kLoadsInFlight * kSpreadBlock) {
       SortedAtom batch[kLoadsInFlight];
@@ -85,43 +84,44 @@ struct SubBins {
 #pragma unroll
       for (int j = 0; j < kLoadsInFlight; ++j) {
         const int i = first + j * kSpreadBlock;
-        const int sub_bin =
-            batch[j].cell(1) / kSubBinSide + batch[j].cell(2) / kSubBinSide * kSubBinsAcross;
-        if (i < count) keys[i] = atomicAdd(&counts[sub_bin], 1) * kSubBins + sub_bin;
+        const int sub_bin = batch[j].cell(1) / kSide + batch[j].cell(2) / kSide * kAcross;
+        if (i < count) keys[i] = atomicAdd(&counts[sub_bin], 1) * kCount + sub_bin;
       }
     }
     __syncthreads();
-    if (threadIdx.x < kSubBins) {
+    if (threadIdx.x < kCount) {
       int first = 0;
       for (int sub_bin = 0; sub_bin < threadIdx.x; ++sub_bin) first += counts[sub_bin];
       firsts[threadIdx.x] = first;
     }
     __syncthreads();
     for (int i = threadIdx.x; i < count; i += kSpreadBlock) {
-      order[firsts[keys[i] % kSubBins] + keys[i] / kSubBins] = i;
+      order[firsts[keys[i] % kCount] + keys[i] / kCount] = i;
     }
     __syncthreads();
   }
 };
 
 /// Adds one half of a tile whose corner is at `corner`.
-template <int half>
-__device__ void add_to_grid(const TileSum& tile, const Index& corner, const Spreading& job) {
-  const int x = half * kBinSide + TileSum::lane_x();
-  if (x >= kBinSide + kTensorWidth - 1) return;  // No window reaches this far.
+template <int half, class Terms>
+__device__ void add_to_grid(const TileSum<Terms>& tile, const Index& corner, const Spreading& job) {
+  const int x = half * kBinSide + lane_x();
+  if (x >= kBinSide + Terms::kWidth - 1) return;  // No window reaches this far.
   const auto wrapped = [&](int axis, int offset) {
     const int cell = corner[axis] + offset;
     return cell < job.grid.extents[axis] ? cell : cell - job.grid.extents[axis];
   };
-  tile.for_each_cell_pair<half>([&](int z, float4 sums) {
-    atomic_add(job.cell_pair(wrapped(0, x), wrapped(1, TileSum::lane_y()), wrapped(2, z)), sums);
+  tile.template for_each_cell_pair<half>([&](int z, float4 sums) {
+    atomic_add(job.cell_pair(wrapped(0, x), wrapped(1, lane_y()), wrapped(2, z)), sums);
   });
 }
 
-__global__ void __launch_bounds__(kSpreadBlock, kSpreadBlocksPerMultiprocessor)
+template <class Terms>
+__global__ void __launch_bounds__(kSpreadBlock, Terms::kBlocksPerMultiprocessor)
     scatter_pieces(const __grid_constant__ Spreading job) {
-  __shared__ TileSum::Scratch scratch[kSpreadWarps];
-  __shared__ SubBins sub_bins;
+  using Cut = SubBins<Terms::kWidth>;
+  __shared__ typename TileSum<Terms>::Scratch scratch[kSpreadWarps];
+  __shared__ Cut sub_bins;
   __shared__ int next_piece;
   await_previous_kernel();
   const int warp = warp_index(), pieces = job.sorted.tally->pieces_listed;
@@ -134,12 +134,11 @@ __global__ void __launch_bounds__(kSpreadBlock, kSpreadBlocksPerMultiprocessor)
     sub_bins.sort(atoms, piece.run.count);
     if (threadIdx.x == 0) next_piece = gridDim.x + atomicAdd(&job.sorted.tally->pieces_taken, 1);
 
-    for (int sub_bin = warp; sub_bin < kSubBins; sub_bin += kSpreadWarps) {
+    for (int sub_bin = warp; sub_bin < Cut::kCount; sub_bin += kSpreadWarps) {
       if (sub_bins.counts[sub_bin] == 0) continue;
-      const int y = sub_bin % kSubBinsAcross * kSubBinSide,
-                z = sub_bin / kSubBinsAcross * kSubBinSide;
+      const int y = sub_bin % Cut::kAcross * Cut::kSide, z = sub_bin / Cut::kAcross * Cut::kSide;
       const std::uint16_t* const order = sub_bins.order + sub_bins.firsts[sub_bin];
-      TileSum tile(scratch[warp], job.windows);
+      TileSum<Terms> tile(scratch[warp], job.windows);
       tile.add(sub_bins.counts[sub_bin], [&](int i) { return TileAtom{atoms[order[i]], y, z}; });
       const Index corner{kBinSide * bin[0], kBinSide * bin[1] + y, kBinSide * bin[2] + z};
       add_to_grid<0>(tile, corner, job);
@@ -195,12 +194,13 @@ Kernels direct_sort(const Args& shapes, const Sorted& sorted, const ladder::Card
 }
 
 Spread scatter_crowded(const Args& shapes, const Plan& plan, const ladder::Card& card, int crowd) {
-  const std::int64_t resident = resident_spread_blocks(card);
+  const std::int64_t resident = resident_spread_blocks(plan, card);
   const int piece_size = choose_piece_size(shapes.atoms, resident);
   const unsigned blocks =
       blocks_for(std::min(most_pieces(shapes, plan, crowd, piece_size), resident), 1);
-  return {crowd, piece_size, [blocks](const Spreading& job, Chain chain) {
-            chain.launch(scatter_pieces, blocks, kSpreadBlock, 0, job);
+  const auto kernel = with_terms(plan, []<class Terms>(Terms) { return scatter_pieces<Terms>; });
+  return {crowd, piece_size, [=](const Spreading& job, Chain chain) {
+            chain.launch(kernel, blocks, kSpreadBlock, 0, job);
           }};
 }
 

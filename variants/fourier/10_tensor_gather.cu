@@ -73,18 +73,17 @@ class Stretch {
   __device__ bool exists() const { return z < job_.sorted.bins[2]; }
 
   /// Calls visit(this lane's two cells, their sums) for each plane of the bin at `x`.
-  template <class Visit>
-  __device__ void for_each_plane(int x, const TileSum& tile, const Visit& visit) const {
+  template <class Tile, class Visit>
+  __device__ void for_each_plane(int x, const Tile& tile, const Visit& visit) const {
     float4* cells = first_plane(x);
-    tile.for_each_cell_pair<0>([&](int, float4 sums) {
+    tile.template for_each_cell_pair<0>([&](int, float4 sums) {
       visit(cells, sums);
       cells += job_.grid.plane_size() / 2;
     });
   }
 
   __device__ float4* first_plane(int x) const {
-    return job_.cell_pair(kBinSide * x + TileSum::lane_x(), kBinSide * y + TileSum::lane_y(),
-                          kBinSide * z);
+    return job_.cell_pair(kBinSide * x + lane_x(), kBinSide * y + lane_y(), kBinSide * z);
   }
 
   /// In bins.
@@ -102,9 +101,10 @@ __global__ void zero_first_bins(const __grid_constant__ Gathering job) {
   for (int z = 0; z < kBinSide; ++z) cells[z * job.grid.plane_size() / 2] = {};
 }
 
-__global__ void __launch_bounds__(kSpreadBlock, kSpreadBlocksPerMultiprocessor)
+template <class Terms>
+__global__ void __launch_bounds__(kSpreadBlock, Terms::kBlocksPerMultiprocessor)
     gather_stretches(const __grid_constant__ Gathering job) {
-  __shared__ TileSum::Scratch scratch[kSpreadWarps];
+  __shared__ typename TileSum<Terms>::Scratch scratch[kSpreadWarps];
   await_previous_kernel();
   const int warp = warp_index(), neighbour = threadIdx.x % kNeighbours;
   const Stretch stretch(job, warp);
@@ -115,7 +115,7 @@ __global__ void __launch_bounds__(kSpreadBlock, kSpreadBlocksPerMultiprocessor)
                      before(stretch.z, neighbour / 2, bins[2])};
   const Run* const runs = job.sorted.runs + flatten(source, bins);
 
-  TileSum tile(scratch[warp], job.windows);
+  TileSum<Terms> tile(scratch[warp], job.windows);
   const auto add_to_boundary = [&](int x) {
     stretch.for_each_plane(x, tile, [](float4* cells, float4 sums) { atomic_add(cells, sums); });
   };
@@ -151,10 +151,11 @@ int choose_stretch(const Index& bins, double atoms_per_bin, std::int64_t residen
 /// Full bins are quicker scattered, and the sooner where there are too few for gathering to keep
 /// the card busy. Doing some of each costs the time of both, so the limit keeps well clear of the
 /// usual bin. A bin far above that is scattered, as it would hold up the one warp that gathers it.
-int choose_crowd(double atoms_per_bin, double bins_per_block) {
-  constexpr int kAlmostEmpty = 32;
-  if (atoms_per_bin > 90 * std::clamp(bins_per_block, 1.0, 3.0)) return kAlmostEmpty;
-  return static_cast<int>(std::max(144.0, atoms_per_bin + 5 * std::sqrt(atoms_per_bin)));
+int choose_crowd(double atoms_per_bin, double bins_per_block, int width) {
+  // What scattering a bin costs in itself is a tile for each sub-bin.
+  const int tiles = count_sub_bins(width);
+  if (atoms_per_bin > 5.625 * tiles * std::clamp(bins_per_block, 1.0, 3.0)) return 2 * tiles;
+  return static_cast<int>(std::max(9.0 * tiles, atoms_per_bin + 5 * std::sqrt(atoms_per_bin)));
 }
 
 /// A `crowd` or a `stretch` of 0 is picked by shape.
@@ -163,8 +164,8 @@ Spread gather_with(const Args& shapes, const Plan& plan, const ladder::Card& car
   const Index bins = bins_of(plan.fine);
   const double atoms_per_bin =
       static_cast<double>(shapes.atoms) / static_cast<double>(volume(bins));
-  const std::int64_t resident = resident_spread_blocks(card);
-  if (crowd == 0) crowd = choose_crowd(atoms_per_bin, 1.0 * volume(bins) / resident);
+  const std::int64_t resident = resident_spread_blocks(plan, card);
+  if (crowd == 0) crowd = choose_crowd(atoms_per_bin, 1.0 * volume(bins) / resident, plan.width());
   if (stretch == 0) stretch = choose_stretch(bins, atoms_per_bin, resident * kSpreadWarps);
 
   Spread spread = scatter_crowded(shapes, plan, card, crowd);
@@ -172,9 +173,10 @@ Spread gather_with(const Args& shapes, const Plan& plan, const ladder::Card& car
     const Gathering job{spreading, stretch};
     zero_first_bins<<<count_blocks(job), kSpreadBlock, 0, stream>>>(job);
   };
-  spread.enqueue = [stretch, scatter = spread.enqueue](const Spreading& spreading, Chain chain) {
+  const auto kernel = with_terms(plan, []<class Terms>(Terms) { return gather_stretches<Terms>; });
+  spread.enqueue = [=, scatter = spread.enqueue](const Spreading& spreading, Chain chain) {
     const Gathering job{spreading, stretch};
-    chain.launch(gather_stretches, count_blocks(job), kSpreadBlock, 0, job);
+    chain.launch(kernel, count_blocks(job), kSpreadBlock, 0, job);
     scatter(spreading, chain);
   };
   return spread;

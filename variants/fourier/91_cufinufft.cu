@@ -17,6 +17,8 @@ struct Settings {
   int method;
   double upsampling;
   double epsilon;
+  int sort;
+  int bin;
 };
 
 Settings choose_settings(const ladder::Parameters& knobs) {
@@ -25,7 +27,8 @@ Settings choose_settings(const ladder::Parameters& knobs) {
         "no one setting is fair to it: run `tune --peers --out FILE`, and add --tuned FILE");
   }
   return {static_cast<int>(knobs.integer("method")), knobs.real("upsampling"),
-          knobs.real("epsilon")};
+          knobs.real("epsilon"), static_cast<int>(knobs.integer("sort")),
+          static_cast<int>(knobs.integer("bin"))};
 }
 
 void check_nufft(int status) {
@@ -63,6 +66,9 @@ class Transform {
     cufinufft_default_opts(&options);
     options.gpu_method = settings.method;
     options.upsampfac = settings.upsampling;
+    options.gpu_sort = settings.sort;
+    if (settings.bin > 0)
+      options.gpu_binsizex = options.gpu_binsizey = options.gpu_binsizez = settings.bin;
     options.gpu_stream = stream_.get();
     const std::int64_t modes[] = {shapes.grid[0], shapes.grid[1], shapes.grid[2]};
     cufinufftf_plan plan = nullptr;
@@ -124,14 +130,31 @@ const AddVariant variant(
                 .maximum = 3,
                 .values = {3, 2, 1}},
                {.name = "upsampling", .value = 2.0, .help = "its upsampfac: 1.25 or 2"},
-               {.name = "epsilon", .value = 1e-5, .help = "its tolerance", .minimum = 0}},
+               {.name = "epsilon", .value = 1e-5, .help = "its tolerance", .minimum = 0},
+               {.name = "sort",
+                .value = 1,
+                .help = "its gpu_sort, for method 1",
+                .minimum = 0,
+                .maximum = 1,
+                .values = {1, 0}},
+               {.name = "bin",
+                .value = 0,
+                .help = "the side of its bins; 0 leaves that to it",
+                .minimum = 0,
+                .maximum = 64,
+                .values = {0, 4, 8}}},
      .cost = exact_cost,
      // At each upsampling, a tolerance that barely passes at 1e-4, and a safe one.
      .tunings = {{{"upsampling", 1.25}, {"epsilon", 1e-4}},
                  {{"upsampling", 1.25}, {"epsilon", 2e-5}},
                  {{"upsampling", 2.0}, {"epsilon", 2e-4}},
                  {{"upsampling", 2.0}, {"epsilon", 2e-5}}},
-     .sources = {"parts/countable.hpp", "parts/device.cuh"}},
+     .sources = {"parts/countable.hpp", "parts/device.cuh"},
+     .constraint =
+         [](const ladder::Parameters& all) {
+           return all.integer("sort") == 1 ||
+                  (all.integer("method") == 1 && all.integer("bin") == 0);
+         }},
     prepare);
 
 }  // namespace

@@ -117,11 +117,14 @@ double tensor_microseconds(const Args& shapes, const Plan& plan, bool staged_sor
                           : cost(card, "fourier.tensor.atom_placed") * atoms * slowness(card) +
                                 cost(card, "fourier.tensor.atom_queued") * atoms / bins;
   const double busy_bins = std::max(bins, cost(card, "fourier.tensor.full_card"));
+  const double tiles = 1.0 * count_sub_bins(plan.width()) / count_sub_bins(kFastWidth);
   const double spread =
+      (plan.width() == kPreciseWidth ? cost(card, "fourier.tensor.precise_terms") : 1) *
       std::min(cost(card, "fourier.tensor.atom_gathered") * atoms / bins * busy_bins,
                cost(card, "fourier.tensor.atom_scattered") * atoms +
-                   cost(card, "fourier.tensor.bin_scattered") * busy_bins);
+                   cost(card, "fourier.tensor.bin_scattered") * tiles * busy_bins);
   double per_cell = cost(card, "fourier.tensor.cell");
+  if (plan.width() == kPreciseWidth) per_cell += cost(card, "fourier.tensor.precise_cell");
   for (const int length : plan.fine.values)
     per_cell += cost(card, "fourier.tensor.cell_reread") * rereads(length);
   // Blocks that are launched early get in the way of long kernels, and of a sort in one pass.

@@ -7,7 +7,15 @@ namespace fourier {
 
 inline constexpr int kBinSide = 8;
 /// Atoms that start in a pair of cells then stay within a tile of eight.
-inline constexpr int kTensorWidth = 7;
+inline constexpr int kFastWidth = 7;
+/// The widest window that a tile can take. A plan that has it also gets precise terms.
+inline constexpr int kPreciseWidth = 8;
+
+/// Those that scattering cuts a bin into, so that the windows of each fit a tile.
+LADDER_HOST_DEVICE constexpr int count_sub_bins(int width) {
+  const int across = kBinSide / (kBinSide - width + 1);
+  return across * across;
+}
 
 /// The most bins that the staged sort takes in one pass.
 inline constexpr int kOnePassBins = 1024;
@@ -15,8 +23,13 @@ inline constexpr int kOnePassBins = 1024;
 /// A place within a bin is 3 bits of cell and 18 of fraction, for each axis.
 inline constexpr int kFractionBits = 18;
 inline constexpr int kPlaceBits = 21;
+/// Precise terms have this many more bits of fraction.
+inline constexpr int kFinerBits = 4;
+
 /// An atom at place 0 is this far past the first cell of its window.
-inline constexpr float kWindowLead = 0.5F * kTensorWidth - 1;
+LADDER_HOST_DEVICE constexpr float window_lead(int width) {
+  return 0.5F * static_cast<float>(width) - 1;
+}
 
 /// Each factor of a tensor-core product peaks at 2^7, to keep clear of half precision's subnormals.
 inline constexpr int kHeadroomBits = 7;
@@ -26,6 +39,7 @@ inline constexpr float kHeadroom = 1 << kHeadroomBits;
 struct alignas(16) SortedAtom {
   std::uint32_t places[2];
   /// Its term at the centre of the grid of k, scaled so that the heaviest atom's is kHeadroom.
+  /// precise_terms.cuh packs other things into these bits.
   Complex<float> strength;
 
   LADDER_HOST_DEVICE int place(int axis) const {
@@ -38,13 +52,16 @@ struct alignas(16) SortedAtom {
 
   /// The centre of its window, likewise.
   LADDER_HOST_DEVICE float centre(int axis) const {
-    return static_cast<float>(place(axis)) * (1.0F / (1 << kFractionBits)) + kWindowLead;
+    return static_cast<float>(place(axis)) * (1.0F / (1 << kFractionBits)) +
+           window_lead(kFastWidth);
   }
 };
 
 struct Location {
   Index bin;
   std::uint64_t places;
+  /// kFinerBits for each axis.
+  std::uint32_t finer;
 
   LADDER_HOST_DEVICE SortedAtom atom(Complex<float> strength) const {
     return {{static_cast<std::uint32_t>(places), static_cast<std::uint32_t>(places >> 32)},
@@ -52,15 +69,22 @@ struct Location {
   }
 };
 
-LADDER_HOST_DEVICE inline Location locate(const Phases& phases, const Index& fine) {
+LADDER_HOST_DEVICE inline Location locate(const Phases& phases, const Plan& plan) {
+  constexpr int kBits = kFractionBits + kFinerBits;
+  // Where the finer bits will be dropped, this rounds to the nearest.
+  const double nudge =
+      plan.width() == kPreciseWidth ? 0 : 0.5 / (1 << kFractionBits) - 0.5 / (1 << kBits);
   Location location{};
   for (int axis = 0; axis < kAxes; ++axis) {
     // The library cannot check atoms in device memory. fmax gives one with a NaN phase a place.
-    const double cells =
-        std::fma(std::fmax(phases.step[axis], -0.5), 1.0 * fine[axis], -1.0 * kWindowLead);
+    const double cells = std::fma(std::fmax(phases.step[axis], -0.5), 1.0 * plan.fine[axis],
+                                  nudge - window_lead(plan.width()));
     // Wrapped after rounding, so that no atom lands just outside the period.
-    std::int64_t fixed = std::llrint(cells * (1 << kFractionBits));
-    if (fixed < 0) fixed += std::int64_t{fine[axis]} << kFractionBits;
+    std::int64_t fixed = std::llrint(cells * (1 << kBits));
+    if (fixed < 0) fixed += std::int64_t{plan.fine[axis]} << kBits;
+    location.finer |= static_cast<std::uint32_t>(fixed & ((1 << kFinerBits) - 1))
+                      << (kFinerBits * axis);
+    fixed >>= kFinerBits;
     location.bin[axis] = static_cast<int>(fixed >> kPlaceBits);
     location.places |= static_cast<std::uint64_t>(fixed & ((1 << kPlaceBits) - 1))
                        << (kPlaceBits * axis);

@@ -14,7 +14,7 @@ constexpr unsigned kMaxBlocks = 1024;
 
 /// This lane's share of Tally::pairs for one bin. `loads` is the |strength| in each of its cells,
 /// and is zero before and after.
-__device__ float count_pairs(const SortedAtom* atoms, Run run, float* loads) {
+__device__ float count_pairs(const Sorted& sorted, Run run, float* loads) {
   constexpr int kPerLane = kMaxSamples / kWarpSize;
   const int samples = min(run.count, kMaxSamples), lane = threadIdx.x % kWarpSize;
   SortedAtom picked[kPerLane] = {};
@@ -23,7 +23,7 @@ __device__ float count_pairs(const SortedAtom* atoms, Run run, float* loads) {
     int i = j * kWarpSize + lane;
     if (i >= samples) break;
     if (samples < run.count) i = __umulhi(ladder::scramble(run.first + i), run.count);
-    picked[j] = atoms[run.first + i];
+    picked[j] = sorted.atoms[run.first + i];
   }
   const auto load_of = [&](const SortedAtom& atom) -> float& {
     return loads[atom.cell(0) + kBinSide * (atom.cell(1) + kBinSide * atom.cell(2))];
@@ -32,7 +32,7 @@ __device__ float count_pairs(const SortedAtom* atoms, Run run, float* loads) {
 #pragma unroll
   for (int j = 0; j < kPerLane; ++j) {
     if (j * kWarpSize + lane >= samples) break;
-    const float load = hypotf(picked[j].strength.re, picked[j].strength.im);
+    const float load = sorted.size_of(picked[j]);
     pairs += 2 * load * atomicAdd(&load_of(picked[j]), load);
   }
   __syncwarp();
@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kBlock) tally_pairs(Sorted sorted) {
   double pairs = 0;
   for (int bin = blockIdx.x * kWarps + warp; bin < volume(sorted.bins); bin += gridDim.x * kWarps) {
     const Run run = sorted.runs[bin];
-    if (run.count > 1) pairs += count_pairs(sorted.atoms, run, loads[warp]);
+    if (run.count > 1) pairs += count_pairs(sorted, run, loads[warp]);
   }
   pairs = Reduce(scratch).Sum(pairs);
   if (threadIdx.x == 0) atomicAdd(&sorted.tally->pairs, pairs);
@@ -74,13 +74,11 @@ void CoherenceMeter::enqueue(const Sorted& sorted, Stream stream) const {
   report_tally<<<1, 1, 0, stream>>>(sorted.tally, report_.data());
 }
 
-double CoherenceMeter::read(const Plan& plan) const {
+double CoherenceMeter::pile_up() const {
   const Tally& tally = *report_.data();
   if (tally.squares == 0) return 0;
   const double unit = tally.heaviest / double{kHeadroom};
-  const double cells_per_k =
-      static_cast<double>(volume(plan.fine)) / static_cast<double>(volume(plan.grid));
-  return cells_per_k * tally.pairs * unit * unit / tally.squares;
+  return tally.pairs * unit * unit / tally.squares;
 }
 
 }  // namespace fourier

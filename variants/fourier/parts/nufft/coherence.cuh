@@ -10,8 +10,9 @@ class CoherenceMeter {
  public:
   void enqueue(const Sorted& sorted, Stream stream) const;
 
-  /// The coherence that ErrorModel takes. Valid once the stream is done.
-  double read(const Plan& plan) const;
+  /// The atoms that an atom shares its cell with, by weight. Times cells_per_k, that is the
+  /// coherence that ErrorModel takes. Valid once the stream is done.
+  double pile_up() const;
 
  private:
   ladder::PinnedBuffer<Tally> report_{1};

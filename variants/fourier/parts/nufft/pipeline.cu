@@ -25,7 +25,7 @@ class Pipeline {
         fft_(stages.fft(plan, kSpreadGain, card)),
         spreading_{.sorted = sort_.sorted(), .grid = {cells_.data(), plan.fine, fft_.tiled}} {
     for (int axis = 0; axis < kAxes; ++axis) {
-      spreading_.windows[axis] = FastWindow::from(plan.windows[axis]);
+      spreading_.windows[axis] = FloatWindow::from(plan.windows[axis]);
     }
   }
 
@@ -43,8 +43,14 @@ class Pipeline {
     check(cudaGetLastError());
   }
 
-  /// The error of the last launch, by the model. Valid once its stream is done.
-  double error() const { return error_.at(coherence_.read(sort_.sorted().plan)); }
+  /// Of the last launch, once its stream is done.
+  double pile_up() const { return coherence_.pile_up(); }
+
+  /// Likewise, by the model.
+  double error() const {
+    const Plan& plan = sort_.sorted().plan;
+    return error_.at(pile_up() * cells_per_k(plan.grid, plan.fine));
+  }
 
  private:
   ErrorModel error_;
@@ -58,6 +64,44 @@ class Pipeline {
   Spreading spreading_;
 };
 
+/// Runs a pipeline, and a stronger method if the atoms' Bragg peaks might show through its plan.
+class CheckedPipeline {
+ public:
+  CheckedPipeline(const Args& shapes, const Plan& plan, const ladder::Card& card,
+                  const Stages& stages)
+      : pipeline_(std::make_shared<Pipeline>(shapes, plan, card, stages)),
+        enqueue_(stages.launch(std::bind_front(&Pipeline::enqueue, pipeline_))),
+        fall_back_(stages.fall_back),
+        on_card_{.card = card} {}
+
+  void operator()(const Args& args, Stream stream) {
+    if (launches_to_skip_ > 0) {
+      --launches_to_skip_;
+    } else {
+      enqueue_(args, stream);
+      check(cudaStreamSynchronize(stream));
+      // With an atom that is not finite the error is NaN, and so are the sums by any method.
+      if (!(pipeline_->error() > args.tolerance)) return;
+      if (!stronger_) stronger_ = fall_back_(args, on_card_, pipeline_->pile_up());
+      // A caller's next atoms are mostly like the last, but one odd frame must not slow all the
+      // rest.
+      constexpr int kSkipped = 15;
+      launches_to_skip_ = kSkipped;
+    }
+    const ladder::Range range("a stronger method");
+    stronger_.value()(args, stream);
+    if (!stronger_->traits.returns_when_done) check(cudaStreamSynchronize(stream));
+  }
+
+ private:
+  std::shared_ptr<Pipeline> pipeline_;
+  Enqueue enqueue_;
+  decltype(Stages::fall_back) fall_back_;
+  ladder::Setup on_card_;
+  std::optional<Launcher> stronger_;
+  int launches_to_skip_ = 0;
+};
+
 }  // namespace
 
 Enqueue plain_launch(Kernels kernels) {
@@ -66,43 +110,38 @@ Enqueue plain_launch(Kernels kernels) {
   };
 }
 
+Launcher again_in_double(const Args& shapes, const ladder::Setup& setup, double) {
+  return quickest(methods_in_double(shapes, setup), setup);
+}
+
+Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup, const Stages& stages,
+                      const Plan& plan) {
+  require_countable(shapes.atoms, "atoms");
+  const double cell_bytes = static_cast<double>(volume(plan.fine)) * sizeof(Complex<float>);
+  require_room(shapes, setup.card, cell_bytes + SortBuffers::bytes(shapes));
+  Launcher launcher = CheckedPipeline(shapes, plan, setup.card, stages);
+  launcher.traits.returns_when_done = true;
+  const auto size = [&](int axis) { return std::to_string(plan.fine[axis]); };
+  return launcher.noting("fine grid " + size(0) + " x " + size(1) + " x " + size(2) +
+                         (plan.width() == kPreciseWidth ? " with precise terms" : ""));
+}
+
 Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup, const Stages& stages) {
   require_countable(shapes.atoms, "atoms");
   const std::optional<Plan> plan = tensor_plan(shapes);
-  if (!plan) throw ladder::Unsupported("float32 cannot meet this tolerance for so many atoms");
-  const double cell_bytes = static_cast<double>(volume(plan->fine)) * sizeof(Complex<float>);
-  require_room(shapes, setup.card, cell_bytes + SortBuffers::bytes(shapes));
-
-  const auto pipeline = std::make_shared<Pipeline>(shapes, *plan, setup.card, stages);
-  const Enqueue enqueue =
-      stages.launch([pipeline](const Args& args, Chain chain) { pipeline->enqueue(args, chain); });
-  Launcher launcher = [pipeline, enqueue, on_card = ladder::Setup{.card = setup.card},
-                       in_double = std::optional<Launcher>()](const Args& args,
-                                                              Stream stream) mutable {
-    enqueue(args, stream);
-    check(cudaStreamSynchronize(stream));
-    if (pipeline->error() <= args.tolerance) return;
-
-    // These atoms may have Bragg peaks strong enough to show through the plan, or through float32.
-    const ladder::Range range("again in double");
-    if (!in_double) in_double = quickest(methods_in_double(args, on_card), on_card);
-    (*in_double)(args, stream);
-    check(cudaStreamSynchronize(stream));
-  };
-  launcher.traits.returns_when_done = true;
-  const auto size = [&](int axis) { return std::to_string(plan->fine[axis]); };
-  return launcher.noting("fine grid " + size(0) + " x " + size(1) + " x " + size(2));
+  if (!plan) throw ladder::Unsupported("its terms cannot meet this tolerance for so many atoms");
+  return nufft_tensor(shapes, setup, stages, *plan);
 }
 
 std::vector<std::string> with_pipeline(std::vector<std::string> others) {
   others.insert(
       others.end(),
       {"parts/countable.hpp", "parts/device.cuh", "parts/methods.cu", "parts/nufft/bins.hpp",
-       "parts/nufft/coherence.cu", "parts/nufft/library_fft.cu", "parts/nufft/line_fft.hpp",
-       "parts/nufft/pipeline.cu", "parts/nufft/plan.cpp", "parts/nufft/side_stream.cuh",
-       "parts/nufft/sort.cu", "parts/nufft/sort.cuh", "parts/nufft/split_half.cuh",
-       "parts/nufft/spread.cuh", "parts/nufft/tensor_plan.cpp", "parts/nufft/tile_sum.cuh",
-       "parts/nufft/window.hpp"});
+       "parts/nufft/coherence.cu", "parts/nufft/fast_terms.cuh", "parts/nufft/library_fft.cu",
+       "parts/nufft/line_fft.hpp", "parts/nufft/pipeline.cu", "parts/nufft/plan.cpp",
+       "parts/nufft/side_stream.cuh", "parts/nufft/sort.cu", "parts/nufft/sort.cuh",
+       "parts/nufft/split_half.cuh", "parts/nufft/spread.cuh", "parts/nufft/tensor_plan.cpp",
+       "parts/nufft/tile_sum.cuh", "parts/nufft/window.hpp"});
   return others;
 }
 

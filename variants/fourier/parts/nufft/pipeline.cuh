@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ladder/chain.cuh"
+#include "ladder/choice.hpp"
 #include "variants/fourier/parts/device.cuh"
 #include "variants/fourier/parts/nufft/plan.hpp"
 
@@ -45,6 +46,9 @@ struct Fft {
 /// Launches the kernels one by one, each to start when the one before has ended.
 Enqueue plain_launch(Kernels kernels);
 
+/// For atoms that turn out to pile up too much for a plan. This sums them again in double.
+Launcher again_in_double(const Args& shapes, const ladder::Setup& setup, double pile_up);
+
 /// The functions that prepare each stage.
 struct Stages {
   Kernels (*sort)(const Args& shapes, const Sorted&, const ladder::Card&);
@@ -52,10 +56,13 @@ struct Stages {
   /// The sums are to be divided by `gain`.
   Fft (*fft)(const Plan&, double gain, const ladder::Card&);
   Enqueue (*launch)(Kernels) = plain_launch;
+  decltype(&again_in_double) fall_back = again_in_double;
 };
 
-/// Throws Unsupported for a tolerance that float32 cannot serve. Atoms that turn out to need more
-/// accuracy are summed a second time, in double.
+Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup, const Stages& stages,
+                      const Plan& plan);
+
+/// With the plan for fast terms. Throws Unsupported for a tolerance that they cannot serve.
 Launcher nufft_tensor(const Args& shapes, const ladder::Setup& setup, const Stages& stages);
 
 /// For VariantInfo::sources: `others`, and then the files that every pipeline runs.

@@ -13,6 +13,10 @@ Plan make_plan(const Index& grid, const Index& fine, int width);
 /// a `gain` in the fine grid.
 std::vector<double> corrections(const Plan& plan, int axis, double gain = 1);
 
+inline double cells_per_k(const Index& grid, const Index& fine) {
+  return static_cast<double>(volume(fine)) / static_cast<double>(volume(grid));
+}
+
 /// The least size from `at_least` up that has no prime factor above 5.
 int smooth_size(double at_least);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "variants/fourier/parts/device.cuh"
-#include "variants/fourier/parts/nufft/bins.hpp"
+#include "variants/fourier/parts/nufft/precise_terms.cuh"
 
 namespace fourier {
 
@@ -57,19 +57,28 @@ struct Sorted {
   Piece* pieces;
   Tally* tally;
 
+  __device__ bool is_precise() const { return plan.width() == kPreciseWidth; }
+
+  /// The modulus of an atom's strength.
+  __device__ float size_of(const SortedAtom& atom) const {
+    return is_precise() ? PreciseTerms::size(atom) : hypotf(atom.strength.re, atom.strength.im);
+  }
+
   __device__ int bin_of(const Args& args, std::int64_t atom) const {
-    return static_cast<int>(flatten(locate(args.phases(atom), plan.fine).bin, bins));
+    return static_cast<int>(flatten(locate(args.phases(atom), plan).bin, bins));
   }
 
   __device__ BinnedAtom pack(const Args& args, std::int64_t atom) const {
     const Phases phases = args.phases(atom);
-    const Location location = locate(phases, plan.fine);
-    float weight = kHeadroom;
+    const Location location = locate(phases, plan);
+    float weight = 1;
     if (args.weighted) {
       const float heaviest = tally->heaviest;
-      weight *= heaviest > 0 ? static_cast<float>(args.weights[atom]) / heaviest : 0;
+      weight = heaviest > 0 ? static_cast<float>(args.weights[atom]) / heaviest : 0;
     }
-    return {location.atom(phasor<float>(phases.at(plan.centre())) * weight),
+    const double turns = phases.at(plan.centre());
+    return {is_precise() ? PreciseTerms::pack(location, turns, weight)
+                         : location.atom(phasor<float>(turns) * (kHeadroom * weight)),
             static_cast<int>(flatten(location.bin, bins))};
   }
 

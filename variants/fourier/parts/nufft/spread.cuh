@@ -8,11 +8,10 @@ namespace fourier {
 
 inline constexpr int kSpreadWarps = 4;
 inline constexpr int kSpreadBlock = kSpreadWarps * kWarpSize;
-/// As many as leave a tile's sums room in registers.
-inline constexpr int kSpreadBlocksPerMultiprocessor = 4;
 
-inline std::int64_t resident_spread_blocks(const ladder::Card& card) {
-  return kSpreadBlocksPerMultiprocessor * card.multiprocessors;
+inline std::int64_t resident_spread_blocks(const Plan& plan, const ladder::Card& card) {
+  return card.multiprocessors *
+         with_terms(plan, []<class Terms>(Terms) { return Terms::kBlocksPerMultiprocessor; });
 }
 
 /// The fine grid holds its true values times this, over the heaviest weight.
@@ -20,7 +19,7 @@ inline constexpr double kSpreadGain = double{kHeadroom} * kHeadroom * kHeadroom 
 
 struct Spreading {
   Sorted sorted;
-  Triple<FastWindow> windows;
+  Triple<FloatWindow> windows;
   FineGrid grid;
 
   __device__ float4* cell_pair(int x, int y, int z) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "variants/fourier/parts/nufft/bins.hpp"
+#include "ladder/function_ref.hpp"
 #include "variants/fourier/parts/nufft/line_fft.hpp"
 
 namespace fourier {
@@ -20,8 +20,8 @@ double even_reading(const Args& shapes, const Index& fine) {
   constexpr double kSampledFrom = 0.2, kMargin = 1.3;
   const auto cells = static_cast<double>(volume(fine));
   const bool sampled = static_cast<double>(shapes.atoms) > kSampledFrom * cells;
-  const double cells_per_k = cells / static_cast<double>(volume(shapes.grid));
-  return kMargin * (density(shapes) + (sampled ? cells_per_k : 0));
+
+  return kMargin * (density(shapes) + (sampled ? cells_per_k(shapes.grid, fine) : 0));
 }
 
 /// Planning for more than that costs FFT time, which matters less the more atoms there are.
@@ -29,6 +29,27 @@ double expected_coherence(const Args& shapes) {
   const double even = density(shapes);
   return std::min(static_cast<double>(shapes.atoms),
                   even < 0.25 ? 16 * even : std::max(30.0, 3 * even));
+}
+
+/// `coherence` gives what a fine grid must serve.
+std::optional<Plan> coarsest_plan(const Args& shapes, int width,
+                                  ladder::FunctionRef<double(const Index& fine)> coherence) {
+  // Below the first the corrections magnify rounding too much; past the last, little is gained.
+  constexpr double kLeastUpsampling = 1.25, kMostUpsampling = 2.5;
+  Index fine{};
+  for (int axis = 0; axis < kAxes; ++axis) {
+    fine[axis] = fine_size(kLeastUpsampling * shapes.grid[axis]);
+  }
+  const auto upsampling = [&](int axis) { return 1.0 * fine[axis] / shapes.grid[axis]; };
+  while (true) {
+    const Plan plan = make_plan(shapes.grid, fine, width);
+    const ErrorModel error = tensor_error(plan);
+    if (error.at(coherence(fine)) <= shapes.tolerance) return plan;
+    // Most of the error comes from the coarsest axis, so that is the one to refine.
+    const int axis = std::ranges::min(std::array{0, 1, 2}, {}, upsampling);
+    if (upsampling(axis) >= kMostUpsampling) return std::nullopt;
+    fine[axis] = fine_size(fine[axis] + 1);
+  }
 }
 
 }  // namespace
@@ -43,39 +64,26 @@ int fine_size(double at_least) {
 
 ErrorModel tensor_error(const Plan& plan) {
   // Relative errors: of a fine cell after spreading and FFT, and of one atom's place and window.
-  constexpr double kCellRounding = 1e-6;
-  constexpr double kAtomRounding = 3e-6;
+  const bool precise = plan.width() == kPreciseWidth;
+  const double cell_rounding = precise ? 3e-7 : 1e-6, atom_rounding = precise ? 3.5e-7 : 3e-6;
   // A mean over a few k can be well above its expectation.
   const double luck = 1 + 4 / std::sqrt(static_cast<double>(volume(plan.grid)));
-  const ErrorModel model = model_error(plan, kCellRounding);
-  return {.diffuse = luck * std::hypot(model.diffuse, kAtomRounding),
-          .ghost = std::hypot(model.ghost, kAtomRounding / 2)};
+  const ErrorModel model = model_error(plan, cell_rounding);
+  return {.diffuse = luck * std::hypot(model.diffuse, atom_rounding),
+          .ghost = std::hypot(model.ghost, atom_rounding / 2)};
 }
 
-std::optional<Plan> tensor_plan(const Args& shapes) {
-  // Below the first the corrections magnify rounding too much; past the last, little is gained.
-  constexpr double kLeastUpsampling = 1.25, kMostUpsampling = 2.5;
-  const auto error_with = [&](const Index& fine, double coherence) {
-    return tensor_error(make_plan(shapes.grid, fine, kTensorWidth)).at(coherence);
+std::optional<Plan> tensor_plan(const Args& shapes, int width, double pile_up) {
+  // Atoms that coincide share a cell however fine the grid is, so its meter reads higher.
+  const auto needed = [&](const Index& fine) {
+    return std::max(even_reading(shapes, fine), pile_up * cells_per_k(shapes.grid, fine));
   };
-  const auto upsampling = [&](const Index& fine, int axis) {
-    return static_cast<double>(fine[axis]) / shapes.grid[axis];
+  const auto with_room = [&](const Index& fine) {
+    return std::max(needed(fine), expected_coherence(shapes));
   };
-  Index fine{};
-  for (int axis = 0; axis < kAxes; ++axis) {
-    fine[axis] = fine_size(kLeastUpsampling * shapes.grid[axis]);
-  }
-  // Most of the error comes from the coarsest axis, so that is the one to refine.
-  while (error_with(fine, std::max(expected_coherence(shapes), even_reading(shapes, fine))) >
-         shapes.tolerance) {
-    const int axis =
-        std::ranges::min(std::array{0, 1, 2}, {}, [&](int a) { return upsampling(fine, a); });
-    if (upsampling(fine, axis) >= kMostUpsampling) break;
-    fine[axis] = fine_size(fine[axis] + 1);
-  }
-  // With no room to spare, the finest grid may still serve atoms that are spread evenly.
-  if (error_with(fine, even_reading(shapes, fine)) > shapes.tolerance) return std::nullopt;
-  return make_plan(shapes.grid, fine, kTensorWidth);
+  const std::optional<Plan> roomy =
+      pile_up > 0 ? std::nullopt : coarsest_plan(shapes, width, with_room);
+  return roomy ? roomy : coarsest_plan(shapes, width, needed);
 }
 
 }  // namespace fourier

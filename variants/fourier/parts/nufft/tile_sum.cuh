@@ -8,35 +8,10 @@
 #pragma once
 
 #include "variants/fourier/parts/device.cuh"
-#include "variants/fourier/parts/nufft/bins.hpp"
+#include "variants/fourier/parts/nufft/fast_terms.cuh"
 #include "variants/fourier/parts/nufft/split_half.cuh"
 
 namespace fourier {
-
-/// Window times kHeadroom, in float and with the special-function unit.
-struct FastWindow {
-  float rate;
-  float shift;
-  float pedestal;
-
-  static FastWindow from(const Window& window) {
-    const double rate = window.beta * std::numbers::log2e;
-    const auto shift = static_cast<float>(kHeadroomBits - rate);
-    // Taken back from the rounded shift, so that the peak is exactly kHeadroom.
-    return {kHeadroomBits - shift, shift, std::exp2(shift)};
-  }
-
-  /// Distances are in half widths, and this is one cell.
-  static constexpr float kCell = 2.0F / kTensorWidth;
-
-  __device__ float operator()(float distance) const {
-    const float inside = __saturatef(fmaf(-distance, distance, 1));
-    float root, value;
-    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(inside));
-    asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(value) : "f"(fmaf(rate, root, shift)));
-    return value - pedestal;
-  }
-};
 
 /// An atom as a tile sees it.
 struct TileAtom {
@@ -45,11 +20,17 @@ struct TileAtom {
   int y;
   int z;
 
-  __device__ bool reaches_tile() const {
-    return atom.cell(1) + kTensorWidth > y && atom.cell(2) + kTensorWidth > z;
+  __device__ bool reaches_tile(int width) const {
+    return atom.cell(1) + width > y && atom.cell(2) + width > z;
   }
 };
 
+/// This lane's first cell in each half of a tile.
+__device__ inline int lane_x() { return 2 * (threadIdx.x % 4); }
+__device__ inline int lane_y() { return threadIdx.x % kWarpSize / 4; }
+
+/// `Terms` is FastTerms or PreciseTerms.
+template <class Terms>
 class TileSum {
  public:
   static constexpr int kSide = kBinSide;
@@ -67,7 +48,7 @@ class TileSum {
     } along_z[kSide][4];
   };
 
-  __device__ TileSum(Scratch& scratch, const Triple<FastWindow>& windows)
+  __device__ TileSum(Scratch& scratch, const Triple<FloatWindow>& windows)
       : scratch_(scratch), windows_(windows) {}
 
   /// Adds those of atom_at(0), ..., atom_at(count - 1) that reach the tile.
@@ -77,7 +58,7 @@ class TileSum {
     for (int first = 0; first < count; first += kWarpSize) {
       const bool exists = first + lane() < count;
       const TileAtom next = exists ? atom_at(first + lane()) : TileAtom{};
-      const bool wanted = exists && next.reaches_tile();
+      const bool wanted = exists && next.reaches_tile(Terms::kWidth);
       const unsigned all_wanted = __ballot_sync(kFullWarp, wanted);
       if (wanted) enqueue(tail + __popc(all_wanted & ((1U << lane()) - 1)), next);
       tail += __popc(all_wanted);
@@ -103,9 +84,6 @@ class TileSum {
     }
   }
 
-  __device__ static int lane_x() { return 2 * (lane() % 4); }
-  __device__ static int lane_y() { return lane() / 4; }
-
   /// Moves the tile on by eight cells along x, dropping its first half.
   __device__ void advance() {
     for (auto& rows : sums_) {
@@ -123,11 +101,16 @@ class TileSum {
 
   __device__ void enqueue(int slot, const TileAtom& entry) {
     slot &= kQueue - 1;
-    scratch_.centres[0][slot] = FastWindow::kCell * entry.atom.centre(0);
-    scratch_.centres[1][slot] = FastWindow::kCell * (entry.atom.centre(1) - entry.y);
-    scratch_.centres[2][slot] = FastWindow::kCell * (entry.atom.centre(2) - entry.z);
-    scratch_.strengths[0][slot] = entry.atom.strength.re;
-    scratch_.strengths[1][slot] = entry.atom.strength.im;
+    scratch_.centres[0][slot] = Terms::position(0, entry.atom, 0);
+    scratch_.centres[1][slot] = Terms::position(1, entry.atom, entry.y);
+    scratch_.centres[2][slot] = Terms::position(2, entry.atom, entry.z);
+    const Complex<float> strength = Terms::strength(entry.atom);
+    scratch_.strengths[0][slot] = strength.re;
+    scratch_.strengths[1][slot] = strength.im;
+  }
+
+  __device__ float window(int axis, float distance) const {
+    return Terms::window(windows_[axis], distance);
   }
 
   struct alignas(16) Four {
@@ -142,21 +125,21 @@ class TileSum {
     const Four x = mine(scratch_.centres[0]), y = mine(scratch_.centres[1]);
     const Four z = mine(scratch_.centres[2]);
     const Four parts[] = {mine(scratch_.strengths[0]), mine(scratch_.strengths[1])};
-    const float cell = FastWindow::kCell * lane_y(),
-                far_cell = FastWindow::kCell * (lane_y() + kSide);
-    const float midway = (cell + far_cell) / 2;
+    const float cell = Terms::position(0, lane_y()),
+                far_cell = Terms::position(0, lane_y() + kSide);
+    const float midway = (cell + far_cell) / 2, across = Terms::position(1, lane_y());
 
     // By column block: re and im for x < 8, then for x >= 8.
     Split along_x[4][2], along_y[2], along_z[2];
 #pragma unroll
     for (int pair = 0; pair < 2; ++pair) {
       const int a = 2 * pair, b = a + 1;
-      along_y[pair] = split(windows_[1](cell - y.of[a]), windows_[1](cell - y.of[b]));
-      along_z[pair] = split(windows_[2](cell - z.of[a]), windows_[2](cell - z.of[b]));
+      along_y[pair] = split(window(1, across - y.of[a]), window(1, across - y.of[b]));
+      along_z[pair] = split(window(2, across - z.of[a]), window(2, across - z.of[b]));
       // A window reaches `cell` or `cell` + 8, never both, so one evaluation serves the two.
       const bool a_far = x.of[a] > midway, b_far = x.of[b] > midway;
-      const float at_a = windows_[0]((a_far ? far_cell : cell) - x.of[a]);
-      const float at_b = windows_[0]((b_far ? far_cell : cell) - x.of[b]);
+      const float at_a = window(0, (a_far ? far_cell : cell) - x.of[a]);
+      const float at_b = window(0, (b_far ? far_cell : cell) - x.of[b]);
       const unsigned far = (a_far ? 0xffff : 0) | (b_far ? 0xffff0000 : 0);
 #pragma unroll
       for (int part = 0; part < 2; ++part) {
@@ -174,16 +157,20 @@ class TileSum {
       const auto odd = scratch_.along_z[2 * rows + 1][group];
       const Split yz[] = {along_y[0] * even.pairs[0], along_y[0] * odd.pairs[0],
                           along_y[1] * even.pairs[1], along_y[1] * odd.pairs[1]};
-      auto& sums = sums_[rows];
+      float step[4][4] = {};
+      auto& sums = Terms::kSumsOnTensorCores ? sums_[rows] : step;
       for (int c = 0; c < 4; ++c) multiply_add<&Split::low, &Split::high>(yz, along_x[c], sums[c]);
       for (int c = 0; c < 4; ++c) multiply_add<&Split::high, &Split::low>(yz, along_x[c], sums[c]);
       for (int c = 0; c < 4; ++c) multiply_add<&Split::high, &Split::high>(yz, along_x[c], sums[c]);
+      if constexpr (!Terms::kSumsOnTensorCores) {
+        for (int i = 0; i < 16; ++i) sums_[rows][i / 4][i % 4] += step[i / 4][i % 4];
+      }
     }
     __syncwarp();
   }
 
   Scratch& scratch_;
-  const Triple<FastWindow>& windows_;
+  const Triple<FloatWindow>& windows_;
   /// By block of 16 rows (two planes of z), by block of 8 columns, then this lane's fragment.
   float sums_[4][4][4] = {};
 };
