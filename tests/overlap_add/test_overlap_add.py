@@ -213,3 +213,33 @@ def test_the_forums_two_block_race_is_rejected(planted):
     rows = planted.rows("overlap_add", *selectors, status=1)
     assert rows["overlap_add/kernel_loop/post"]["status"] == "ok"
     assert rows["overlap_add/bad_two_blocks/post"]["status"] == "wrong"
+
+
+def test_radio_files_go_in_and_out(ladder, tmp_path):
+    taps, samples = np.array([0.25, 0.5, 0.25]), noise(1, 9)
+    np.savetxt(tmp_path / "h.txt", taps)
+    samples.tofile(tmp_path / "z.cfile")
+    ladder("solve", "overlap_add", "--in=y=h.txt", "--in=z=z.cfile", "--set=hop=2", "--out=x.cf32")
+    assert_close(np.fromfile(tmp_path / "x.cf32", np.complex64), interpolated(taps, samples, 2))
+
+
+@pytest.mark.parametrize(("name", "said"), [("z.sigmf-data", "SigMF"), ("z.cs16", "16-bit")])
+def test_other_recordings_are_named(ladder, tmp_path, name, said):
+    np.save(tmp_path / "y.npy", [1.0])
+    (tmp_path / name).write_bytes(bytes(8))
+    command = ["solve", "overlap_add", "--in=y=y.npy", f"--in=z={name}", "--out=x.npy"]
+    assert said in ladder.refuses(*command)
+
+
+def test_a_signal_in_the_stop_band_is_checked_by_its_terms(ladder, tmp_path):
+    taps = (np.sinc(np.arange(-40, 41) / 4) * np.hamming(81)).astype(np.float32)
+    tone = (np.exp(2j * np.arange(2000)) * np.hanning(2000)).astype(np.complex64)
+    right = np.convolve(taps.astype(float), tone.astype(complex))[None]
+    assert abs(right).max() < 1e-2
+    np.save(tmp_path / "y.npy", taps)
+    np.save(tmp_path / "z.npy", tone)
+    command = ["check", "overlap_add", "--in=y=y.npy", "--in=z=z.npy", "--set=hop=1"]
+    ladder(*command)
+    for error, status in [(1e-6, 0), (1e-4, 1)]:
+        np.save(tmp_path / "x.npy", right + error)
+        ladder(*command, "--output=x=x.npy", status=status)

@@ -93,7 +93,7 @@ DeviceBuffer<Complex> make_toeplitz(const Args& shapes, std::int64_t run, std::i
 /// A Toeplitz matrix times a window of samples gives a run of frames. Windows overlap, which the
 /// columns of a matrix may not, so neighbours go to different matrices of a batch and none is
 /// copied.
-Launcher by_windows(const Args& shapes, std::int64_t height) {
+Launcher by_windows(const Args& shapes, std::int64_t height, bool gauss) {
   const std::int64_t run = ceil_div(height, shapes.branches), window = run + shapes.delays - 1;
   const std::int64_t batch = ceil_div(window, run), period = batch * run;
   const std::int64_t columns = ceil_div(shapes.frames, period);
@@ -105,7 +105,7 @@ Launcher by_windows(const Args& shapes, std::int64_t height) {
         args, {padded.data(), padded.size()});
     use_stream(blas, stream);
     const std::int64_t rows = run * args.branches;
-    check(cublasCgemmStridedBatched_64(
+    check((gauss ? cublasCgemm3mStridedBatched_64 : cublasCgemmStridedBatched_64)(
         blas.get(), CUBLAS_OP_N, CUBLAS_OP_N, rows, columns, window * args.sources, &kOne,
         matrix(taps.data()), rows, 0, matrix(padded.data()), period * args.sources,
         run * args.sources, &kZero, matrix(frames.data()), batch * rows, rows, batch));
@@ -121,7 +121,8 @@ Launcher prepare(const Args& shapes, const ladder::Setup& setup) {
   const bool small =
       copied <= 0x1p20 * setup.knobs.integer("copies_mib") && shapes.R * shapes.B <= INT32_MAX;
   const Launcher enqueue =
-      small ? by_copies(shapes) : by_windows(shapes, setup.knobs.integer("height"));
+      small ? by_copies(shapes)
+            : by_windows(shapes, setup.knobs.integer("height"), setup.knobs.integer("gauss") == 1);
   const Launcher replay = [enqueue, graph = ladder::Graph()](const Args& args,
                                                              Stream stream) mutable {
     graph.launch({args.z, args.x}, stream, [&](Stream recorded) { enqueue(args, recorded); });
@@ -137,7 +138,13 @@ const AddVariant variant({.name = "cublas",
                                      .help = "the fewest rows of the Toeplitz matrix",
                                      .minimum = 1,
                                      .maximum = 4096,
-                                     .values = {32, 64, 128, 256}},
+                                     .values = {16, 32, 64, 128, 256}},
+                                    {.name = "gauss",
+                                     .value = 0,
+                                     .help = "1 takes three real products for each complex one",
+                                     .minimum = 0,
+                                     .maximum = 1,
+                                     .values = {0, 1}},
                                     {.name = "copies_mib",
                                      .value = 8,
                                      .help = "make every copy if they fit in this",

@@ -2,9 +2,8 @@
 // The segments go in passes, which can be small enough for their spectra to stay in L2.
 #include <bit>
 
-#include "ladder/cufft.cuh"
 #include "ladder/graph.cuh"
-#include "variants/overlap_add/parts/bank.cuh"
+#include "variants/overlap_add/parts/library_spectra.cuh"
 
 namespace overlap_add {
 namespace {
@@ -94,33 +93,11 @@ __global__ void crop(Args args, Layout layout, std::int64_t first, const Complex
   }
 }
 
-void transform(const ladder::FftPlan& plan, const DeviceBuffer<Complex>& values, int direction,
-               Stream stream) {
-  auto* data = reinterpret_cast<cufftComplex*>(values.data());
-  check(cufftExecC2C(plan.on(stream), data, data, direction));
-}
-
-DeviceBuffer<Complex> transform_filters(const Args& shapes, int points) {
-  const std::int64_t count = std::int64_t{shapes.sources} * shapes.branches;
-  std::vector<Complex> taps((count + kGroup) * points);  // `multiply` reads whole groups.
-  for (std::int64_t i = 0; i < count; ++i) {
-    for (int delay = 0; delay < shapes.delays; ++delay) {
-      taps[i * points + delay] =
-          shapes.tap(i % shapes.branches, i / shapes.branches, delay) * (1.0F / points);
-    }
-  }
-  DeviceBuffer<Complex> spectra(taps);
-  const ladder::FftPlan plan({points}, CUFFT_C2C, count);
-  transform(plan, spectra, CUFFT_FORWARD, nullptr);
-  check(cudaStreamSynchronize(nullptr));
-  return spectra;
-}
-
 class OverlapSave {
  public:
   OverlapSave(const Args& shapes, const Layout& layout)
       : layout_(layout),
-        filters_(transform_filters(shapes, layout.points)),
+        filters_(spectra_by_cufft(shapes, layout.points)),
         inputs_(room_for(shapes.sources)),
         outputs_(room_for(shapes.branches)),
         forward_({layout.points}, CUFFT_C2C, layout.batch * shapes.sources),
@@ -200,7 +177,8 @@ const AddVariant variant({.name = "cufft",
                                      .help = "the size of one pass's spectra",
                                      .minimum = 1,
                                      .maximum = 4096,
-                                     .values = {30, 1024}}}},
+                                     .values = {30, 1024}}},
+                          .sources = {"parts/library_spectra.cuh"}},
                          prepare);
 
 }  // namespace

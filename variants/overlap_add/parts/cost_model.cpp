@@ -115,11 +115,24 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
            kernel_time(card, groups * sizes.frames, 8, block, traffic.inputs() + traffic.outputs());
   }
 
+  if (method == Method::split_terms) {
+    const SplitTerms split(sizes);
+    const double lanes = std::min<double>(SplitTerms::kThreads, 1.0 * sizes.sources * split.runs) /
+                         SplitTerms::kThreads;
+    const Cost run = step_cost(card, "overlap_add.split_run");
+    const Cost block =
+        step_cost(card, "overlap_add.split") +
+        Cost{run.busy * lanes, run.wait} * static_cast<double>(split.runs_each(sizes));
+    return cost(card, "overlap_add.launch") +
+           kernel_time(card, static_cast<double>(split.blocks(sizes)), 2, block,
+                       traffic.inputs() + traffic.outputs() + traffic.taps());
+  }
+
   const Segments segments(sizes);
   const double rows = segments.rows, tiles = pieces(segments.count, kTileSegments);
   const double spectrum = sizeof(Complex) * kPoints;
   const double filters = spectrum * rows * groups * kGroup;
-  const bool far_apart = method == Method::kept_spectra || method == Method::resident_filters;
+  const bool far_apart = method != Method::fused_fft && method != Method::shared_spectra;
   const double bytes =
       filters + traffic.outputs() +
       traffic.split_sectors(kGroup) * (far_apart ? cost(card, "overlap_add.late_sector_bytes")
@@ -145,6 +158,21 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
                        reading;
     return cost(card, "overlap_add.launch") +
            kernel_time(card, tiles, 2, block, bytes + traffic.inputs());
+  }
+
+  if (method == Method::register_filters) {
+    const double across = pieces(groups, kRegisterGroups);
+    const double each =
+        pieces(segments.count, std::max(1.0, std::floor(card.multiprocessors / across)));
+    const Cost block =
+        step_cost(card, "overlap_add.held_row") * rows +
+        (step_cost(card, "overlap_add.held_tile") + reading) * pieces(each, kTileSegments) +
+        (step_cost(card, "overlap_add.held_segment") +
+         step_cost(card, "overlap_add.held_product") * rows + writing * 0.5) *
+            each;
+    return cost(card, "overlap_add.launch") + kernel_time(card,
+                                                          pieces(segments.count, each) * across, 1,
+                                                          block, bytes + traffic.inputs());
   }
 
   const double inputs = 1.0 * (segments.count + segments.parts) * sizes.sources;
@@ -257,12 +285,18 @@ double estimate(const Sizes& sizes, const Card& card, const LongPlan& plan) {
 }
 
 std::vector<Estimate<Method>> rank_methods(const Sizes& sizes, const Card& card) {
-  std::vector methods{Method::warp_reduction};
   const std::int64_t rows = Segments(sizes).rows;
-  if (rows <= kBatchRows) methods.push_back(Method::kept_spectra);
-  if (rows <= kMostTerms) {
-    methods.insert(methods.end(),
-                   {Method::fused_fft, Method::shared_spectra, Method::resident_filters});
+  const std::pair<Method, bool> all[] = {
+      {Method::warp_reduction, true},
+      {Method::split_terms, SplitTerms(sizes).is_accurate(sizes)},
+      {Method::kept_spectra, rows <= kBatchRows},
+      {Method::register_filters, rows <= kBatchRows},
+      {Method::fused_fft, rows <= kMostTerms},
+      {Method::shared_spectra, rows <= kMostTerms},
+      {Method::resident_filters, rows <= kMostTerms}};
+  std::vector<Method> methods;
+  for (const auto& [method, serves] : all) {
+    if (serves) methods.push_back(method);
   }
   return ranked(sizes, card, methods);
 }

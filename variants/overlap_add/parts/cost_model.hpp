@@ -16,7 +16,15 @@ struct Estimate {
 };
 
 /// The variants that have nothing to choose.
-enum class Method { warp_reduction, fused_fft, kept_spectra, shared_spectra, resident_filters };
+enum class Method {
+  warp_reduction,
+  fused_fft,
+  kept_spectra,
+  shared_spectra,
+  resident_filters,
+  register_filters,
+  split_terms
+};
 
 double estimate(const Sizes& sizes, const ladder::Card& card, Method method);
 double estimate(const Sizes& sizes, const ladder::Card& card, const Tiling& tiling);
