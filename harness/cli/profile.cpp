@@ -42,9 +42,11 @@ class CountersFile {
       : file_(std::move(file)), new_{context} {
     if (!exists(file_)) return;
     const Results earlier = read_results(file_);
-    if (earlier.context.gpu != context.gpu || earlier.context.cache != context.cache)
-      throw InputError(file_.string() +
-                       " is from another card or cache mode; name another folder with --out");
+    if (earlier.context.gpu != context.gpu || earlier.context.cache != context.cache ||
+        earlier.context.compiler != context.compiler || earlier.context.flags != context.flags)
+      throw InputError(
+          file_.string() +
+          " is from another card, cache mode, compiler or flags; name another folder with --out");
     earlier_ = earlier.counters;
   }
 

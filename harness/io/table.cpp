@@ -75,8 +75,9 @@ class RowReader {
   RowReader(const TextFile& file, const std::vector<DataColumn>& columns, TableHeader header)
       : file_(file), columns_(columns), layout_(find_layout(file.text(), columns, header)) {}
 
-  DataTable read() const {
+  DataTable read(const std::filesystem::path& file) const {
     Part all{.lines = line_at(file_.text(), layout_.rows.begin()), .rest = layout_.rows};
+    all.table.file = file;
     all.table.texts.resize(columns_.size());
     for (const auto& position : layout_.positions)
       all.table.present.push_back(position.has_value());
@@ -90,9 +91,13 @@ class RowReader {
         });
     require_clear_marks(all.point, all.comma);
     refuse_totals(all.last_row);
+    remark_on(file, fmt::format("{} rows{}; columns {}", all.table.rows(),
+                                all.comma.first.empty() ? "" : " with decimal commas",
+                                describe_columns()));
     return std::move(all.table);
   }
 
+ private:
   /// Such as "x 2, y 3".
   std::string describe_columns() const {
     std::vector<std::string> parts;
@@ -103,7 +108,6 @@ class RowReader {
     return join(parts);
   }
 
- private:
   /// The records that start before `end`.
   Part parse(std::string_view text, const char* end) const {
     Part part{.rest = text};
@@ -144,7 +148,12 @@ class RowReader {
   void add_row(std::string_view row, const Cells& cells, Part& part) const {
     if (!fits(cells))
       throw TableFault::in_line(
-          row, fmt::format("has {} values, not {}", filled_width(cells), layout_.width));
+          row,
+          fmt::format("has {} values, not {}{}", filled_width(cells), layout_.width,
+                      cells.size() == 1
+                          ? fmt::format(", when split at '{}' like the line that sets the columns",
+                                        layout_.separator)
+                          : ""));
     for (const std::size_t gap : layout_.gaps) {
       if (cells[gap].empty()) continue;
       throw TableFault::in_line(
@@ -200,8 +209,8 @@ class RowReader {
   void require_clear_marks(const MarkUse& point, const MarkUse& comma) const {
     const bool has_commas = !comma.first.empty();
     if (has_commas && !point.first.empty()) {
-      const auto [earlier, later] =
-          std::ranges::minmax({point.first, comma.first}, {}, &std::string_view::data);
+      std::string_view earlier = point.first, later = comma.first;
+      if (later.data() < earlier.data()) std::swap(earlier, later);
       throw TableFault(later, fmt::format("{} and {} on line {} mix points and commas; save the "
                                           "table with one decimal mark and no thousands separators",
                                           excerpt(later), excerpt(earlier),
@@ -217,8 +226,10 @@ class RowReader {
 
   /// A spreadsheet's last row may sum up the others, and say so in a column that is not read.
   void refuse_totals(std::string_view row) const {
-    constexpr std::array kLabels = {"total",   "totals", "subtotal", "grandtotal", "sum",
-                                    "average", "mean",   "summe",    "gesamt",     "mittelwert"};
+    constexpr std::array kLabels = {"total",   "totals",  "subtotal", "grandtotal", "sum",
+                                    "average", "mean",    "summe",    "gesamt",     "mittelwert",
+                                    "median",  "min",     "max",      "std",        "count",
+                                    "all",     "centroid"};
     const Cells last = cells_of(row, layout_.separator),
                 first = cells_of(layout_.rows, layout_.separator);
     for (std::size_t i = 0; i < last.size(); ++i) {
@@ -244,11 +255,7 @@ DataTable read_table(const std::filesystem::path& file, const std::vector<DataCo
                      TableHeader header) {
   const TextFile text(file);
   try {
-    const RowReader reader(text, columns, header);
-    DataTable table = reader.read();
-    table.file = file;
-    remark_on(file, fmt::format("{} rows; columns {}", table.rows(), reader.describe_columns()));
-    return table;
+    return RowReader(text, columns, header).read(file);
   } catch (const TableFault& fault) {
     const std::string line =
         fault.at == nullptr ? "" : fmt::format(", line {}", line_at(text.text(), fault.at));

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <regex>
+#include <set>
 
 #include "core/text.hpp"
 
@@ -110,24 +111,35 @@ std::optional<TableLayout> read_header(std::string_view line, char separator,
   if (starts_with_comment(line) && separator == ' ' && layout.width > columns.size() &&
       layout.width != row_width)
     return {};
+  std::set<std::string> lengths;
   for (std::size_t c = 0; c < columns.size(); ++c) {
     if (found[c].size() > 1)
       throw TableFault(line, "two columns are named '" + columns[c].name + "'");
     layout.positions.push_back(found[c].empty() ? std::nullopt : std::optional(found[c][0]));
-    if (!found[c].empty()) require_unit(headings[found[c][0]], units[found[c][0]], columns[c]);
+    if (found[c].empty()) continue;
+    const std::string_view name = headings[found[c][0]], unit = units[found[c][0]];
+    require_unit(name, unit, columns[c]);
+    if (columns[c].any_unit && !columns[c].radians)
+      lengths.insert(key_of(name.substr(unit_start(name))) + key_of(unit));
   }
+  lengths.erase("");
+  if (lengths.size() > 1)
+    throw TableFault(line, "its columns are in different units; convert them to one");
   return layout;
 }
 
-/// Whether a comment has names like "z_nm y_nm x_nm" or "id x y": two or more of the columns', with
-/// the same letters added, and not at their own places.
+/// Whether a comment names the columns in another order, as "z_nm y_nm x_nm" does with the same
+/// letters added to each; or has a word for each cell but not for each column, as "id x y" or "r
+/// theta phi".
 bool names_other_order(std::string_view comment, const Columns& columns, std::size_t width) {
-  static const std::regex kWord(R"([(\[][^)\]]*|(\w+))");
+  static const std::regex kWord(R"([(\[][^)\], ]*[)\]]|(\w+))");
   std::map<std::string, std::vector<std::size_t>> by_addition;
   std::size_t words = 0;
+  bool has_symbol = false;
   for (std::cregex_iterator word(comment.begin(), comment.end(), kWord), end; word != end; ++word) {
     const std::string key = key_of(word->str(1));
     words += key.empty() ? 0 : 1;
+    has_symbol = has_symbol || (key.size() == 1 && std::isalpha(key[0]) != 0);
     for (std::size_t c = 0; c < columns.size(); ++c) {
       const std::string name = key_of(columns[c].name);
       if (!key.starts_with(name) && !key.ends_with(name)) continue;
@@ -136,11 +148,12 @@ bool names_other_order(std::string_view comment, const Columns& columns, std::si
       if (!contains(named, c)) named.push_back(c);
     }
   }
-  return std::ranges::any_of(by_addition, [&](const auto& entry) {
-    const std::vector<std::size_t>& named = entry.second;
-    return named.size() == columns.size() ? !std::ranges::is_sorted(named)
-                                          : named.size() > 1 && words == width;
-  });
+  bool has_some = has_symbol && width > 1;
+  for (const auto& [addition, named] : by_addition) {
+    if (named.size() == columns.size()) return !std::ranges::is_sorted(named);
+    has_some = has_some || named.size() > 1;
+  }
+  return has_some && words == width;
 }
 
 /// `row` starts with numbers, and `text` has no header above it.
@@ -158,7 +171,7 @@ TableLayout layout_without_header(std::string_view text, std::string_view row, c
   const std::size_t values = layout.positions.size();
   std::string_view below = row;
   take_line(below);
-  if (counts_up && (values > 1 || take_line(below).find_first_of(".,") != std::string_view::npos)) {
+  if (counts_up && !first_row_of(below, separator).empty()) {
     throw TableFault::in_line(
         row, "may be a row, or the numbers that pandas gives its columns; put the header " +
                  expected + " above it or in its place");
@@ -166,14 +179,17 @@ TableLayout layout_without_header(std::string_view text, std::string_view row, c
   if (values > columns.size()) {
     throw TableFault::in_line(
         row,
-        fmt::format("has {} values; add a header that names the columns {}", values, expected));
+        fmt::format("has {} values; add a header that names the columns {}{}", values, expected,
+                    columns.size() == 1 ? ", or put each value on a line of its own" : ""));
   }
   layout.positions.resize(columns.size());
   constexpr std::size_t kLongestTitle = 1000;
   // The lines above must be neither a damaged row nor a header of other names.
   while (text.begin() < row.begin()) {
     const std::string_view line = take_line(text).substr(0, kLongestTitle);
-    const Cells title = cells_of(line, separator);
+    // A lone column's decimal commas might part two columns, as a header of two names would show.
+    const Cells title =
+        cells_of(line, values == 1 && contains(cells.front(), ',') ? ',' : separator);
     if (starts_with_comment(line) ? !names_other_order(line, columns, values)
                                   : filled_width(title) < std::max<std::size_t>(values, 2) &&
                                         std::ranges::none_of(title, is_number))
@@ -195,7 +211,9 @@ TableLayout find_layout(std::string_view text, const Columns& columns, TableHead
   std::erase_if(required, [](const DataColumn& column) { return column.optional; });
   const std::string expected = join(names_of(required));
   std::size_t fewest_missing = required.size();
-  TableFault complaint({}, "there is no header with the columns " + expected);
+  TableFault complaint(
+      {}, "there is no header with the columns " + expected +
+              (header == TableHeader::optional ? ", and no row of plain real numbers" : ""));
 
   std::string_view line = text;
   for (int number = 0; !line.empty() && number < kMostTitleLines; ++number, take_line(line)) {

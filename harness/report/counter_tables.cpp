@@ -15,7 +15,8 @@ namespace {
 /// The counters of one card on one set of inputs.
 struct ProfiledCase {
   std::string machine;
-  const Ladder* ladder;
+  /// Those that were timed on them.
+  std::vector<const Ladder*> ladders = {};
   std::vector<std::pair<const Counters*, const Source*>> members = {};
 
   const Counters& facts() const { return *members.front().first; }
@@ -31,11 +32,12 @@ std::vector<ProfiledCase> profiled_cases(const std::vector<Source>& sources,
       const auto [place, added] =
           places.try_emplace(join({machine, counters.problem, counters.digest}), cases.size());
       if (added) {
-        const auto timed = std::ranges::find_if(ladders, [&](const Ladder& ladder) {
-          return ladder.machine == machine && ladder.facts().problem == counters.problem &&
-                 ladder.facts().digest == counters.digest;
-        });
-        cases.push_back({machine, timed == ladders.end() ? nullptr : &*timed});
+        ProfiledCase& profiled = cases.emplace_back(ProfiledCase{machine});
+        for (const Ladder& ladder : ladders) {
+          if (ladder.machine == machine && ladder.facts().problem == counters.problem &&
+              ladder.facts().digest == counters.digest)
+            profiled.ladders.push_back(&ladder);
+        }
       }
       cases[place->second].members.emplace_back(&counters, &source);
     }
@@ -76,13 +78,16 @@ Cell scaled(const std::optional<double>& value, const char* unit = "") {
 }
 
 /// The time of the step that the counters belong to. If there is none, `remarks` gets the reason.
-Cell time_of(const Counters& counters, const Source& source, const Ladder* ladder,
+Cell time_of(const Counters& counters, const Source& source, const ProfiledCase& profiled,
              std::vector<std::string>& remarks) {
   std::optional<std::string> difference;
-  for (const Step& step : ladder != nullptr ? std::span(ladder->steps) : std::span<const Step>()) {
-    if (step.row->variant != counters.variant) continue;
-    difference = mismatch(counters, source, step);
-    if (!difference) return outcome_cell(step);
+  for (const Ladder* ladder : profiled.ladders) {
+    for (const Step& step : ladder->steps) {
+      if (step.row->variant != counters.variant || ladder->clock != profiled.ladders.front()->clock)
+        continue;
+      difference = mismatch(counters, source, step);
+      if (!difference) return outcome_cell(step);
+    }
   }
   if (difference) remarks.push_back("profiled " + *difference + ", so no time stands beside it");
   return {};
@@ -90,7 +95,7 @@ Cell time_of(const Counters& counters, const Source& source, const Ladder* ladde
 
 Table totals_table(const ProfiledCase& profiled, bool has_times) {
   Table table = titled(profiled, "counters", "Nsight Compute counters of one launch",
-                       {{(profiled.ladder != nullptr ? profiled.ladder->clock : "") + " µs"},
+                       {{(profiled.ladders.empty() ? "" : profiled.ladders.front()->clock) + " µs"},
                         {"sectors / request"},
                         {"DRAM / minimum"},
                         {"L2 traffic"},
@@ -110,7 +115,7 @@ Table totals_table(const ProfiledCase& profiled, bool has_times) {
     std::vector<std::string> remarks;
     const bool has_traffic = counters->dram_bytes && counters->minimum_bytes > 0;
     std::vector<Cell>& cells = table.rows.emplace_back(std::vector<Cell>{
-        label_of(*counters, profiled), time_of(*counters, *source, profiled.ladder, remarks),
+        label_of(*counters, profiled), time_of(*counters, *source, profiled, remarks),
         fixed(counters->sectors_per_request, 1),
         has_traffic ? fixed(counters->dram_bytes.value_or(0) / counters->minimum_bytes, 2, "×")
                     : Cell(),
@@ -127,8 +132,9 @@ Table totals_table(const ProfiledCase& profiled, bool has_times) {
     notes.add(cells.front().text(), remarks);
   }
   table.notes = notes.lines();
-  if (has_times && profiled.ladder == nullptr)
-    table.notes.emplace_back("Profiled on other inputs than those that were timed.");
+  if (has_times && profiled.ladders.empty())
+    table.notes.emplace_back(
+        "Profiled on another card or other inputs than those that were timed.");
   return table;
 }
 
@@ -170,7 +176,7 @@ Table kernels_table(const ProfiledCase& profiled) {
 
 Table counters_beside(const Counters& step, const Counters* parent) {
   const Source none;
-  ProfiledCase both{"", nullptr};
+  ProfiledCase both{""};
   if (parent != nullptr) both.members.emplace_back(parent, &none);
   both.members.emplace_back(&step, &none);
   Table table = totals_table(both, false);

@@ -11,6 +11,11 @@ std::optional<std::string> mismatch(const Counters& counters, const Source& prof
   const Row& row = *step.row;
   const Context &ours = profiled.results.context, &theirs = step.source->results.context;
   if (ours.cache != theirs.cache) return "in another cache mode";
+  if (ours.compiler != theirs.compiler || ours.flags != theirs.flags)
+    return "with another compiler or other flags";
+  if (ours.multiprocessors != theirs.multiprocessors &&
+      ours.multiprocessors * theirs.multiprocessors > 0)
+    return "on another share of the card";
   if (counters.code.empty() || row.code.empty()) {
     // Files that record neither code nor knobs still name their commit.
     const bool is_same = !ours.commit.empty() && ours.commit == theirs.commit && !ours.dirty &&

@@ -5,8 +5,8 @@
 
 namespace ladder {
 
-/// Gives each step the counters of the same card, cache mode, inputs, code and knobs, if there are
-/// any.
+/// Gives each step the counters of the same card, cache mode, build, inputs, code and knobs, if
+/// there are any.
 void attach_counters(const std::vector<Source>& sources, std::vector<Ladder>& ladders);
 
 /// Why the counters are not of this row, or nothing if they are. Both are of one variant and

@@ -30,10 +30,18 @@ std::optional<Table> sustained_table(const Ladder& ladder) {
                           {"W"},
                           {"MHz"}}};
   Notes notes;
+  bool has_figures = false;
   for (const Step& step : ladder.steps) {
     const Row& row = *step.row;
+    if (row.broken()) {
+      notes.add(step.label, {to_string(row.status) + ", " + row.reason});
+      table.rows.push_back({marked_name(step.label, row), to_string(row.status)});
+      table.rows.back().resize(table.columns.size());
+      continue;
+    }
     if (!row.sustained_remark.empty()) notes.add(step.label, {row.sustained_remark});
     if (row.timing("sustained") == nullptr && row.sustained_remark.empty()) continue;
+    has_figures = true;
     const auto rate_on = [&](const char* clock) {
       return row.timing(clock) != nullptr ? with_prefix(row.work / row.timing(clock)->median * 1e6)
                                           : Cell();
@@ -43,7 +51,7 @@ std::optional<Table> sustained_table(const Ladder& ladder) {
                           measured(row, "energy_j", 1e3), measured(row, "power_w"),
                           measured(row, "sustained_mhz")});
   }
-  if (table.rows.empty()) return {};
+  if (!has_figures) return {};
   table.notes = notes.lines();
   table.drop_empty_columns();
   return table;

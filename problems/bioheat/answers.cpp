@@ -21,8 +21,9 @@ std::span<T> span_of(const Array& array) {
   return {array.view<T>().begin(), array.view<T>().end()};
 }
 
+/// How much further it is from the answer than the nearest float32.
 double error_of(float output, double answer) {
-  const double error = std::abs(output - answer);
+  const double error = std::abs(output - answer) - std::abs(static_cast<float>(answer) - answer);
   return std::isnan(error) ? INFINITY : error;
 }
 

@@ -62,8 +62,10 @@ void require_ions(const ladder::InputFile& input, int record_bytes) {
   const auto is_no_place = [](float x) {
     return std::isfinite(x) && x != 0 && std::abs(std::ilogb(x)) > 64;
   };
-  if (share_of(start, record_bytes, 0, is_no_place) > kTooMany)
-    refuse("its coordinates are absurd, so it is not of big-endian float32 records");
+  for (int axis = 0; axis < kAxes; ++axis) {
+    if (share_of(start, record_bytes, axis, is_no_place) > kTooMany)
+      refuse("its coordinates are absurd, so it is not of big-endian float32 records");
+  }
 }
 
 /// Records of `record_bytes` with no header, each starting with x, y and z.

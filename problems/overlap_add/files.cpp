@@ -33,7 +33,7 @@ Array read_iq(const std::filesystem::path& file) {
 
 Array read_taps(const std::filesystem::path& file, ladder::Parameters&) {
   if (has_any_extension(file, {".txt", ".csv", ".tsv"})) {
-    auto table = ladder::read_table(file, {{.name = "tap"}}, ladder::TableHeader::optional);
+    auto table = ladder::read_table(file, {{.name = "y"}}, ladder::TableHeader::optional);
     return Array::from(std::move(table.numbers), {1, 1, table.rows(), 1});
   }
   const Array taps = ladder::read_npy(file, {kType});

@@ -20,6 +20,8 @@ using ladder::type_of;
 using Exact = std::complex<double>;
 
 constexpr double kTolerance = 1e-5;
+/// Of the terms' size. Where nothing cancels, the largest answer is several times that size.
+constexpr double kShareOfTerms = 0.3;
 /// From this many products on, the plain reference is too slow.
 constexpr double kOracleFrom = 1e8;
 
@@ -94,8 +96,8 @@ double size_of_terms(const Instance& instance) {
   return std::sqrt(most * scale);
 }
 
-/// The largest error as a share of the largest answer, or of the terms' size if that is more.
-/// `place(i)` is the flat index of the ith.
+/// The largest error as a share of the largest answer, or of a share of the terms' size if that is
+/// more. `place(i)` is the flat index of the ith.
 template <class Output, class Place>
 ladder::Comparison compare_values(const Instance& instance, ladder::View<const Output> output,
                                   ladder::View<const Exact> answer, double tolerance,
@@ -112,8 +114,10 @@ ladder::Comparison compare_values(const Instance& instance, ladder::View<const O
   }
   ladder::Comparison comparison{worst == 0 ? 0 : std::sqrt(worst / scale), tolerance};
   // The terms' size takes as long as the answers, so it is worked out only where it could matter.
-  if (!comparison.passed() && std::sqrt(worst) <= tolerance * bound_on_terms(instance))
-    comparison.error = std::min(comparison.error, std::sqrt(worst) / size_of_terms(instance));
+  if (!comparison.passed() &&
+      std::sqrt(worst) <= tolerance * kShareOfTerms * bound_on_terms(instance))
+    comparison.error =
+        std::min(comparison.error, std::sqrt(worst) / (kShareOfTerms * size_of_terms(instance)));
   if (comparison.passed()) return comparison;
   const std::int64_t length = instance.parameters.integer("length");
   std::int64_t i = 0;

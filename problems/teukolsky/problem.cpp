@@ -125,9 +125,9 @@ void settle_with_constants(Instance& instance) {
 std::vector<std::string> describe(const Instance& instance, const Arrays&) {
   const Parameters& p = instance.parameters;
   const auto extent = [&](const char* name) {
-    const auto [low, high] = std::ranges::minmax(std::span(
-        instance.inputs.at(name).view<const double>().data, instance.inputs.at(name).size()));
-    return fmt::format("from {:g} to {:g}", low, high);
+    const auto values = instance.inputs.at(name).view<const double>();
+    const auto [low, high] = std::minmax_element(values.begin(), values.end());
+    return fmt::format("from {:g} to {:g}", *low, *high);
   };
   std::string constants;
   for (const std::string name : {"M", "a", "nmu", "mm", "E", "lz", "wr", "wt"}) {

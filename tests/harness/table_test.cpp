@@ -78,6 +78,10 @@ TEST_F(ReadTable, NamesTheLineAndValueOfWhatIsBadOrAmbiguous) {
       {"a,b,c\n1,2,3\n", "line 1: 'a,b,c' is neither"},
       {"1,2,oops\n1,2,3\n", "line 1: '1,2,oops' is neither"},
       {"1,2\n1,2,3\n", "line 1: '1,2' is neither"},
+      {"# axis order (z, y, x)\n1 2 3\n", "seems to name other columns"},
+      {"# r theta phi\n1 2 3\n", "seems to name other columns"},
+      {"x,y,z\nnm,nm,um\n1,2,3\n", "line 1: its columns are in different units"},
+      {",x,y,z\n0,1,2,3\nmin,1,2,3\nmax,1,2,3\n", "seems to sum up"},
       {"0,1,2\n1.5,2,3\n", "line 1: '0,1,2' may be a row, or the numbers that pandas"},
       {",0,1,2\n0,1.5,2,3\n", "line 1: ',0,1,2' may be a row, or the numbers that pandas"},
       {"# id x y\n1 2 3\n", "line 1: '# id x y' seems to name other columns"},
@@ -197,11 +201,12 @@ TEST_F(ReadTable, ALoneColumnLosesNoValue) {
   const std::vector<DataColumn> angle = {{.name = "th", .any_unit = true}};
   for (const char* text : {"th,\n1.5,\n2,\n", "1.5,\n2,\n", "th;\n1,5;\n2;\n"})
     EXPECT_THAT(read(text, angle).numbers, ElementsAre(1.5, 2)) << text;
-  for (const char* text : {"th\n１．５\n2\n", "th\n1.5\n\"\"\n2\n"})
+  for (const char* text :
+       {"0\n1\n2\n", "i,angle\n1,2\n3,4\n", "th\n１．５\n2\n", "th\n1.5\n\"\"\n2\n"})
     EXPECT_THROW(read(text, angle), InputError) << text;
 }
 
-TEST_F(ReadTable, ALoneZeroAboveDecimalsMayBeAHeader) {
+TEST_F(ReadTable, ALoneZeroMayBeAHeader) {
   const std::vector<DataColumn> angle = {{.name = "th"}};
   EXPECT_THAT([&] { read("0\n0.5\n", angle); }, ThrowsMessage<InputError>(HasSubstr("pandas")));
   for (const char* text : {"0.0\n0.5\n", "th\n0\n0.5\n"})

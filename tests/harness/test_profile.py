@@ -18,9 +18,9 @@ def joined(axpy, tmp_path):
     own = {key: row[key] for key in ("problem", "case", "variant", "digest", "code", "knobs")}
     own |= {"kernels": 1, "partial": False, "minimum_bytes": 1, "instructions": 77}
 
-    def table(cache="cold", **changes):
+    def table(context=(), **changes):
         counters = {key: value for key, value in (own | changes).items() if value is not None}
-        profiled = {"context": run["context"] | {"cache": cache}, "benchmarks": []}
+        profiled = {"context": run["context"] | dict(context), "benchmarks": []}
         (tmp_path / "counters.json").write_text(json.dumps(profiled | {"counters": [counters]}))
         return axpy(
             "report", "run.json", "counters.json", "--layout", "counters", "--no-methods"
@@ -39,7 +39,9 @@ def test_counters_stand_beside_the_time_of_their_own_row(joined):
         ({"knobs": {"TM": 4, "WNITER": 1}}, "other knobs"),
         ({"code": "0"}, "other code"),
         ({"digest": "0"}, "other inputs"),
-        ({"cache": "warm"}, "another cache mode"),
+        ({"context": {"cache": "warm"}}, "another cache mode"),
+        ({"context": {"flags": "-G"}}, "other flags"),
+        ({"context": {"gpu": "Another"}}, "another card"),
         ({"code": None, "knobs": None}, "may differ"),
     ],
 )

@@ -23,7 +23,8 @@ struct DataColumn {
   std::string name;
   Kind kind = Kind::number;
   bool optional = false;
-  /// Also matches with any unit, in brackets as in "x (nm)" or in a row below the header.
+  /// Also matches with any unit, in brackets as in "x (nm)" or in a row below the header. Such
+  /// columns must agree on it, unless they hold angles.
   bool any_unit = false;
   /// It is or holds an angle, so a unit in degrees is refused.
   bool radians = false;
