@@ -12,6 +12,16 @@ namespace {
 /// The blocks that a multiprocessor's registers hold.
 constexpr int kResidentBlocks = 2;
 
+/// Asks L2 for a tile's samples, which a block must otherwise wait for before it can do anything.
+__device__ void prefetch_tile(const Args& args, const Segments& segments, std::int64_t segment) {
+  if (threadIdx.x > segments.valid) return;
+  const std::int64_t d = segment * segments.valid + threadIdx.x * kTileSegments;
+#pragma unroll 1
+  for (int a = 0; a < args.A && d < args.D; ++a) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(&args.signal(a, 0)[d]));
+  }
+}
+
 /// With kRows constant, no branch keeps the loads of the filters apart.
 template <int kRows>
 __global__ void __launch_bounds__(kBlock, kResidentBlocks)

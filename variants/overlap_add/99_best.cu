@@ -9,8 +9,7 @@ using ladder::Card;
 
 std::string name_of(Method method) {
   constexpr const char* kNames[] = {"warp_reduction", "fused_fft",        "kept_spectra",
-                                    "shared_spectra", "resident_filters", "register_filters",
-                                    "split_terms"};
+                                    "shared_spectra", "resident_filters", "split_terms"};
   return kNames[static_cast<int>(method)];
 }
 
@@ -34,8 +33,6 @@ Launcher prepare(const Args& shapes, const Card& card, Method method) {
       return shared_spectra(shapes);
     case Method::resident_filters:
       return resident_filters(shapes, card);
-    case Method::register_filters:
-      return register_filters(shapes, card);
     case Method::split_terms:
       return split_terms(shapes);
     default:
@@ -67,11 +64,11 @@ const ladder::AddBest<Args> variant(
     {.name = "best",
      .parent = "long_segments",
      .change = "picks by shape",
-     .sources = with_fused_fft(
-         {"09_warp_reduction.cu", "10_fused_fft.cu", "11_kept_spectra.cu", "12_shared_spectra.cu",
-          "13_resident_filters.cu", "14_fitted_tile.cu", "15_long_segments.cu",
-          "16_register_filters.cu", "17_split_terms.cu", "parts/fft/long_plan.hpp",
-          "parts/fft/passes.hpp", "parts/shuffle_sum.cuh", "parts/tiling.hpp"})},
+     .sources = with_fused_fft({"09_warp_reduction.cu", "10_fused_fft.cu", "11_kept_spectra.cu",
+                                "12_shared_spectra.cu", "13_resident_filters.cu",
+                                "14_fitted_tile.cu", "15_long_segments.cu", "16_split_terms.cu",
+                                "parts/fft/long_plan.hpp", "parts/fft/passes.hpp",
+                                "parts/shuffle_sum.cuh", "parts/tiling.hpp"})},
     methods, cpu_threads, cpu_seconds);
 
 }  // namespace

@@ -132,7 +132,7 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
   const double rows = segments.rows, tiles = pieces(segments.count, kTileSegments);
   const double spectrum = sizeof(Complex) * kPoints;
   const double filters = spectrum * rows * groups * kGroup;
-  const bool far_apart = method != Method::fused_fft && method != Method::shared_spectra;
+  const bool far_apart = method == Method::kept_spectra || method == Method::resident_filters;
   const double bytes =
       filters + traffic.outputs() +
       traffic.split_sectors(kGroup) * (far_apart ? cost(card, "overlap_add.late_sector_bytes")
@@ -158,21 +158,6 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
                        reading;
     return cost(card, "overlap_add.launch") +
            kernel_time(card, tiles, 2, block, bytes + traffic.inputs());
-  }
-
-  if (method == Method::register_filters) {
-    const double across = pieces(groups, kRegisterGroups);
-    const double each =
-        pieces(segments.count, std::max(1.0, std::floor(card.multiprocessors / across)));
-    const Cost block =
-        step_cost(card, "overlap_add.held_row") * rows +
-        (step_cost(card, "overlap_add.held_tile") + reading) * pieces(each, kTileSegments) +
-        (step_cost(card, "overlap_add.held_segment") +
-         step_cost(card, "overlap_add.held_product") * rows + writing * 0.5) *
-            each;
-    return cost(card, "overlap_add.launch") + kernel_time(card,
-                                                          pieces(segments.count, each) * across, 1,
-                                                          block, bytes + traffic.inputs());
   }
 
   const double inputs = 1.0 * (segments.count + segments.parts) * sizes.sources;
@@ -290,7 +275,6 @@ std::vector<Estimate<Method>> rank_methods(const Sizes& sizes, const Card& card)
       {Method::warp_reduction, true},
       {Method::split_terms, SplitTerms(sizes).is_accurate(sizes)},
       {Method::kept_spectra, rows <= kBatchRows},
-      {Method::register_filters, rows <= kBatchRows},
       {Method::fused_fft, rows <= kMostTerms},
       {Method::shared_spectra, rows <= kMostTerms},
       {Method::resident_filters, rows <= kMostTerms}};

@@ -22,7 +22,6 @@ enum class Method {
   kept_spectra,
   shared_spectra,
   resident_filters,
-  register_filters,
   split_terms
 };
 

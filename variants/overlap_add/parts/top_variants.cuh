@@ -19,7 +19,6 @@ Launcher fused_fft(const Args& shapes);
 Launcher kept_spectra(const Args& shapes, const ladder::Card& card);
 
 /// Likewise, and a card with 103 KiB of shared memory a block.
-Launcher register_filters(const Args& shapes, const ladder::Card& card);
 
 Launcher shared_spectra(const Args& shapes);
 

@@ -13,23 +13,6 @@ static_assert(kBlock == kPoints);
 inline constexpr int kBatch = kBlock / kRadix;
 static_assert(kBatch == kBatchRows * kTileSegments);
 
-/// Synchronise before the first transform.
-__device__ inline void make_twiddles(Complex (&twiddles)[kPoints]) {
-  const int turn = threadIdx.x / kRadix * (threadIdx.x % kRadix);
-  sincospif(2.0F * turn / kPoints, &twiddles[threadIdx.x].im, &twiddles[threadIdx.x].re);
-}
-
-/// Asks L2 for a tile's samples, which a block must otherwise wait for before it can do anything.
-__device__ inline void prefetch_tile(const Args& args, const Segments& segments,
-                                     std::int64_t segment) {
-  if (threadIdx.x > segments.valid) return;
-  const std::int64_t d = segment * segments.valid + threadIdx.x * kTileSegments;
-#pragma unroll 1
-  for (int a = 0; a < args.A && d < args.D; ++a) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(&args.signal(a, 0)[d]));
-  }
-}
-
 /// One frequency of a tile.
 struct TileSums {
   Complex values[kTileSegments][kGroup] = {};
@@ -60,9 +43,11 @@ class Workspace {
     return threadIdx.x / (kGroup * kRadix) * kGroup + threadIdx.x % kGroup;
   }
 
-  static __device__ int lane() { return threadIdx.x / kGroup % kRadix; }
-
-  __device__ void make_twiddles() { overlap_add::make_twiddles(twiddles_); }
+  /// Synchronise before the first transform.
+  __device__ void make_twiddles() {
+    const int turn = threadIdx.x / kRadix * (threadIdx.x % kRadix);
+    sincospif(2.0F * turn / kPoints, &twiddles_[threadIdx.x].im, &twiddles_[threadIdx.x].re);
+  }
 
   /// This thread's share of the 256 values of `signal` from `first` on.
   static __device__ void load(Strided<const Complex> signal, std::int64_t first,
@@ -122,6 +107,7 @@ class Workspace {
   }
 
  private:
+  static __device__ int lane() { return threadIdx.x / kGroup % kRadix; }
   __device__ TransformLane transform() const { return {lane(), twiddles_}; }
 
   __device__ void store(Square& square, const Segments& segments, std::int64_t segment,

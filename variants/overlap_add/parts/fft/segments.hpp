@@ -16,8 +16,6 @@ inline constexpr int kPoints = 256;
 inline constexpr int kTileSegments = 4;
 /// The rows of a tile that one batch of transforms covers.
 inline constexpr int kBatchRows = 4;
-/// The groups of a block in `register_filters`.
-inline constexpr int kRegisterGroups = 2;
 /// The rows of filters that `resident_filters` keeps on chip.
 inline constexpr int kResidentRows = 16;
 

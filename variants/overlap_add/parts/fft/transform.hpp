@@ -37,29 +37,18 @@ struct TransformLane {
     for (int i = 0; i < kRadix; ++i) square.at(i, lane) = points[i];
   }
 
-  /// Leaves this lane's row of the spectrum in `points`.
-  LADDER_HOST_DEVICE void finish_forward(Square& square, Complex (&points)[kRadix]) const {
-    for (int i = 0; i < kRadix; ++i) points[i] = square.at(lane, i);
-    ladder::small_dft(points);
-    for (Complex& point : points) point.im = -point.im;
-  }
-
   LADDER_HOST_DEVICE void finish_forward(Square& square) const {
     Complex points[kRadix];
-    finish_forward(square, points);
-    for (int i = 0; i < kRadix; ++i) square.at(lane, i) = points[i];
-  }
-
-  /// `points` is this lane's row of the spectrum.
-  LADDER_HOST_DEVICE void start_inverse(Complex (&points)[kRadix], Square& square) const {
-    dft_and_twiddle(points);
-    for (int i = 0; i < kRadix; ++i) square.at(lane, i) = points[i];
+    for (int i = 0; i < kRadix; ++i) points[i] = square.at(lane, i);
+    ladder::small_dft(points);
+    for (int i = 0; i < kRadix; ++i) square.at(lane, i) = {points[i].re, -points[i].im};
   }
 
   LADDER_HOST_DEVICE void start_inverse(Square& square) const {
     Complex points[kRadix];
     for (int i = 0; i < kRadix; ++i) points[i] = square.at(lane, i);
-    start_inverse(points, square);
+    dft_and_twiddle(points);
+    for (int i = 0; i < kRadix; ++i) square.at(lane, i) = points[i];
   }
 
   LADDER_HOST_DEVICE void finish_inverse(Square& square, Complex (&points)[kRadix]) const {
