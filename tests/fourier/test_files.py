@@ -153,5 +153,5 @@ def test_bad_weights_are_refused(ladder, save, tmp_path, weights, cause):
 def test_solve_says_what_it_read(ladder, save):
     points = save("sheet.csv", GOOD["sheet.csv"])
     said = ladder("solve", "fourier", "--in", f"points={points}", *WINDOW, "--out", "f.npy").stderr
-    assert "sheet.csv: 2 rows; columns x 4, y 3, z 2" in said
+    assert "sheet.csv: 2 rows with decimal commas; columns x 4, y 3, z 2" in said
     assert "x: atoms from 0.5 to 10.75; 9 values of k from -1 to 1" in said
