@@ -91,6 +91,7 @@ class RowReader {
         });
     require_clear_marks(all.point, all.comma);
     refuse_totals(all.last_row);
+    if (!layout_.has_header) refuse_counts(all);
     remark_on(file, fmt::format("{} rows{}; columns {}", all.table.rows(),
                                 all.comma.first.empty() ? "" : " with decimal commas",
                                 describe_columns()));
@@ -238,6 +239,23 @@ class RowReader {
       throw TableFault::in_line(row, "seems to sum up the other rows; remove it, or rename " +
                                          excerpt(last[i]) + " if it is data");
     }
+  }
+
+  /// Among measured values, a first column that numbers the rows, or a first value that counts the
+  /// others, is seldom one of them.
+  void refuse_counts(const Part& all) const {
+    constexpr std::int64_t kFewestRows = 4;
+    const std::int64_t rows = all.table.rows();
+    if (rows < kFewestRows || (all.point.first.empty() && all.comma.first.empty())) return;
+    const std::string_view first = cells_of(layout_.rows, layout_.separator).front();
+    bool is_index = layout_.width > 1 && (first == "0" || first == "1");
+    for (std::int64_t row = 1; row < rows && is_index; ++row)
+      is_index = all.table.numbers[row * columns_.size()] == all.table.numbers[0] + 1.0 * row;
+    if (!is_index && (layout_.width > 1 || first != std::to_string(rows - 1))) return;
+    throw TableFault::in_line(
+        layout_.rows, fmt::format("may start with {}; remove it, or add a header if it is {}",
+                                  is_index ? "a column that numbers the rows" : "the count of rows",
+                                  columns_.front().name));
   }
 
   const TextFile& file_;

@@ -161,6 +161,7 @@ TableLayout layout_without_header(std::string_view text, std::string_view row, c
                                   const Columns& columns, const std::string& expected) {
   const Cells cells = cells_of(row, separator);
   TableLayout layout{row, separator, filled_width(cells)};
+  layout.has_header = false;
   bool counts_up = true;
   for (std::size_t i = 0; i < layout.width; ++i) {
     if (cells[i].empty()) layout.gaps.push_back(i);

@@ -15,6 +15,7 @@ struct TableLayout {
   std::vector<std::optional<std::size_t>> positions = {};
   /// Cells that are empty in the first row of a table without a header, and so must be in all.
   std::vector<std::size_t> gaps = {};
+  bool has_header = true;
 };
 
 /// The first line that is a header, or a row of numbers, under some separator decides the layout.

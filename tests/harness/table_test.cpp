@@ -84,6 +84,7 @@ TEST_F(ReadTable, NamesTheLineAndValueOfWhatIsBadOrAmbiguous) {
       {",x,y,z\n0,1,2,3\nmin,1,2,3\nmax,1,2,3\n", "seems to sum up"},
       {"0,1,2\n1.5,2,3\n", "line 1: '0,1,2' may be a row, or the numbers that pandas"},
       {",0,1,2\n0,1.5,2,3\n", "line 1: ',0,1,2' may be a row, or the numbers that pandas"},
+      {"0,5.7,2\n1,3.5,3\n2,1.5,4\n3,7.5,5\n", "a column that numbers the rows"},
       {"# id x y\n1 2 3\n", "line 1: '# id x y' seems to name other columns"},
       {"# z_nm,y_nm,x_nm\n1,2,3\n", "line 1: '# z_nm,y_nm,x_nm' seems to name"},
       {"# run 7\n# columns: pos_y pos_x pos_z\n1 2 3\n", "line 2: '# columns: pos_y"},
@@ -211,6 +212,14 @@ TEST_F(ReadTable, ALoneZeroMayBeAHeader) {
   EXPECT_THAT([&] { read("0\n0.5\n", angle); }, ThrowsMessage<InputError>(HasSubstr("pandas")));
   for (const char* text : {"0.0\n0.5\n", "th\n0\n0.5\n"})
     EXPECT_THAT(read(text, angle).numbers, ElementsAre(0, 0.5));
+}
+
+TEST_F(ReadTable, AFirstValueMayCountTheOthers) {
+  const std::vector<DataColumn> taps = {{.name = "y"}};
+  EXPECT_THAT([&] { read("3\n0.5\n1\n0.5\n", taps); },
+              ThrowsMessage<InputError>(HasSubstr("the count of rows")));
+  for (const char* text : {"3.0\n0.5\n1\n0.5\n", "y\n3\n0.5\n1\n0.5\n"})
+    EXPECT_THAT(read(text, taps).numbers, ElementsAre(3, 0.5, 1, 0.5));
 }
 
 TEST_F(ReadTable, AHeaderAloneIsAnEmptyTable) { EXPECT_EQ(read("x,y,z\n").rows(), 0); }
