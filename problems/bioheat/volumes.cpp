@@ -77,7 +77,7 @@ Array read_volume(const std::filesystem::path& file, ladder::Parameters& found) 
 }
 
 Array read_labels(const std::filesystem::path& file, ladder::Parameters& found) {
-  const Array labels = read_voxels(file, Voxels::labels, found);
+  Array labels = read_voxels(file, Voxels::labels, found);
   if (labels.type().kind != 'f') return labels;
   try {
     return labels.converted(ladder::type_of<std::int32_t>);

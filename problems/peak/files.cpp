@@ -19,7 +19,7 @@ Array real_part(const std::filesystem::path& file, const Array& planes) {
   const Array wide = planes.converted(type_of<std::complex<double>>);
   const auto values = wide.view<const std::complex<double>>();
   const std::int64_t size = planes.size() / std::max<std::int64_t>(planes.shape()[0], 1);
-  const Array real(type_of<double>, planes.shape());
+  Array real(type_of<double>, planes.shape());
   for (std::int64_t first = 0; first < values.size; first += size) {
     double most_real = 0, most_imaginary = 0;
     for (std::int64_t i = first; i < first + size; ++i) {

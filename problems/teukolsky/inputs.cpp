@@ -42,7 +42,7 @@ Array read_radii(const std::filesystem::path& file, ladder::Parameters&) {
 Array read_angles(const std::filesystem::path& file, ladder::Parameters&) {
   // As in 3.1416, 3.141593 and float32's pi.
   constexpr double kRounding = 1e-5;
-  const Array angles = read_axis(file, "th");
+  Array angles = read_axis(file, "th");
   for (double& angle : angles.view<double>()) {
     const double nearest = std::clamp(angle, 0.0, std::numbers::pi);
     if (angle == nearest || !(std::abs(angle - nearest) < kRounding)) continue;
