@@ -18,8 +18,6 @@ Launcher fused_fft(const Args& shapes);
 /// Needs the rows of a tile to fit one batch of transforms.
 Launcher kept_spectra(const Args& shapes, const ladder::Card& card);
 
-/// Likewise, and a card with 103 KiB of shared memory a block.
-
 Launcher shared_spectra(const Args& shapes);
 
 /// Needs a card that can hold the filters.
