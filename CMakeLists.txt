@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Ladder VERSION 0.1.0 LANGUAGES CXX)
 
 option(LADDER_BUILTIN "Build the built-in problems and the example" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +12,8 @@ set(LADDER_PROBLEMS "" CACHE STRING "The built-in problems to build; empty for a
 
 # Ladder::kernels is a shared library of the same objects.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# There are no C++ modules, and scanning for them would defeat ccache and the unity build.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 find_program(LADDER_CCACHE ccache)
 if(LADDER_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)

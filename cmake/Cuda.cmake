@@ -1,5 +1,40 @@
 # Finds an nvcc that works, and the architectures to give it.
 
+# nvcc lags behind GCC. Unless someone has chosen a host compiler, this takes nvcc's own default or else
+# the newest g++ that it accepts. If none will do, `complaint` is what nvcc said of the first.
+function(_ladder_find_host_compiler nvcc complaint)
+  if(DEFINED ENV{CUDAHOSTCXX})
+    set(candidates "$ENV{CUDAHOSTCXX}")
+  elseif(CMAKE_CUDA_HOST_COMPILER)
+    set(candidates "${CMAKE_CUDA_HOST_COMPILER}")
+  else()
+    set(candidates default g++-15 g++-14 g++-13 g++-12)
+  endif()
+  set(probe ${CMAKE_BINARY_DIR}/CMakeFiles/ladder_probe.cu)
+  file(WRITE ${probe} "#include <functional>\n__global__ void kernel() {}\n")
+  separate_arguments(flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS} $ENV{CUDAFLAGS}")
+  set(first "")
+  foreach(candidate IN LISTS candidates)
+    set(host -ccbin ${candidate})
+    if(candidate STREQUAL "default")
+      set(host "")
+    endif()
+    execute_process(COMMAND ${nvcc} -std=c++20 ${flags} ${host} -c ${probe} -o ${probe}.o
+                    RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+    if(NOT failed)
+      if(NOT first STREQUAL "")
+        message(NOTICE "Ladder: nvcc rejects its default host compiler, and gets ${candidate}.")
+        set(CMAKE_CUDA_HOST_COMPILER ${candidate} CACHE STRING "nvcc's host compiler")
+      endif()
+      set(${complaint} "" PARENT_SCOPE)
+      return()
+    elseif(first STREQUAL "")
+      set(first "${said}(status ${failed})")
+    endif()
+  endforeach()
+  set(${complaint} "${first}" PARENT_SCOPE)
+endfunction()
+
 # Sets CMAKE_CUDA_COMPILER, or else says why CUDA is left out and puts that in `why_not`.
 function(_ladder_find_nvcc why_not)
   set(${why_not} "" PARENT_SCOPE)
@@ -29,20 +64,11 @@ function(_ladder_find_nvcc why_not)
 
   # Once CMake has enabled CUDA here, it has seen nvcc work.
   if(NOT EXISTS ${CMAKE_PLATFORM_INFO_DIR}/CMakeCUDACompiler.cmake)
-    set(probe ${CMAKE_BINARY_DIR}/CMakeFiles/ladder_probe.cu)
-    file(WRITE ${probe} "#include <string>\n__global__ void kernel() {}\n")
-    separate_arguments(flags UNIX_COMMAND "${CMAKE_CUDA_FLAGS} $ENV{CUDAFLAGS}")
-    if(DEFINED ENV{CUDAHOSTCXX})
-      list(APPEND flags -ccbin $ENV{CUDAHOSTCXX})
-    elseif(CMAKE_CUDA_HOST_COMPILER)
-      list(APPEND flags -ccbin ${CMAKE_CUDA_HOST_COMPILER})
-    endif()
-    execute_process(COMMAND ${_ladder_nvcc} -std=c++20 ${flags} -c ${probe} -o ${probe}.o
-                    RESULT_VARIABLE failed OUTPUT_VARIABLE complaint ERROR_VARIABLE complaint)
-    if(failed)
+    _ladder_find_host_compiler(${_ladder_nvcc} complaint)
+    if(NOT complaint STREQUAL "")
       string(SUBSTRING "${complaint}" 0 1500 complaint)
-      message(WARNING "${left_out} ${_ladder_nvcc} cannot compile an empty kernel. If it rejects the "
-                      "host compiler, name an older one, as in CUDAHOSTCXX=g++-12. It says:\n${complaint}")
+      message(WARNING "${left_out} ${_ladder_nvcc} cannot compile an empty kernel. If it rejects the host "
+                      "compiler, install an older g++, or name one in CUDAHOSTCXX. It says:\n${complaint}")
       set(${why_not} "nvcc could not compile an empty kernel" PARENT_SCOPE)
       return()
     endif()

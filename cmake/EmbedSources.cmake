@@ -1,7 +1,7 @@
 # A script: writes OUTPUT, which holds the text of a target's sources and of the project's headers
 # that they include, and DEPFILE. SETTINGS is a file that sets ROOT, FOLDER, BUILD,
 # SOURCES and INCLUDES.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 include(${SETTINGS})
 set(most_headers 300) # The nearest ones, should the project hold a whole library.
 

@@ -7,7 +7,7 @@ function(_ladder_complete_harness folder)
   # Ladder::core is what problems and variants link. It knows neither Google Benchmark nor the commands.
   add_library(ladder_core STATIC)
   add_library(Ladder::core ALIAS ladder_core)
-  target_compile_features(ladder_core PUBLIC cxx_std_20)
+  target_compile_features(ladder_core PUBLIC cxx_std_23)
   target_include_directories(ladder_core PRIVATE ${folder})
   target_link_libraries(ladder_core PUBLIC ladder_base)
 
@@ -30,16 +30,17 @@ function(_ladder_complete_harness folder)
   add_library(ladder_harness STATIC ${folder}/main.cpp)
   add_library(Ladder::harness ALIAS ladder_harness)
   target_link_libraries(ladder_harness PUBLIC ladder_core PRIVATE ladder_commands)
+  set_target_properties(ladder_core ladder_gpu ladder_harness PROPERTIES CXX_SCAN_FOR_MODULES OFF)
 endfunction()
 
 function(_ladder_add_cuda gpu)
   target_sources(ladder_core PRIVATE ${gpu}/resources.cpp ${gpu}/graph.cpp ${gpu}/staging.cpp
                  ${gpu}/loaded_kernel.cpp)
-  if(CMAKE_VERSION VERSION_LESS 3.25.2) # It does not know that nvcc has C++20.
-    target_compile_options(ladder_core PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
-  else()
-    target_compile_features(ladder_core PUBLIC cuda_std_20)
-  endif()
+  # The newest that every supported nvcc has, and so the limit for any header that a .cu file includes.
+  target_compile_features(ladder_core PUBLIC cuda_std_20)
+  # CMake adds the library folders of nvcc's older GCC, whose libstdc++ must not be the one linked.
+  list(TRANSFORM CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE own_runtime)
+  target_link_options(ladder_core INTERFACE ${own_runtime})
   target_link_libraries(ladder_core PUBLIC CUDA::cudart_static)
   target_sources(ladder_gpu PRIVATE ${gpu}/cuda_gpu.cu ${gpu}/ceilings.cu ${gpu}/check_kernels.cu
                  ${gpu}/device_settings.cpp ${gpu}/sensors.cpp ${gpu}/poisoned_malloc.cpp

@@ -1,4 +1,4 @@
-# What `report --format html` needs: dtl for its diffs, and Prism, which goes into each page.
+# What `report --format html` needs: Prism, which goes into each page.
 
 # Sets `variable` to the folder that has `file`: an installed one, or else in a pinned release.
 function(_ladder_find_file variable name file suffix repository tag folder)
@@ -11,9 +11,8 @@ function(_ladder_find_file variable name file suffix repository tag folder)
   endif()
 endfunction()
 
-_ladder_find_file(LADDER_DTL_DIR dtl dtl/dtl.hpp include https://github.com/cubicdaiya/dtl v1.20 .)
 _ladder_find_file(LADDER_PRISM_DIR prism prism-core.js share/nodejs/prismjs/components
-                  https://github.com/PrismJS/prism v1.29.0 components)
+                  https://github.com/PrismJS/prism v1.30.0 components)
 
 # Appends to `source` a constant with `opening` and the text of the files that follow.
 macro(_ladder_embed name opening)

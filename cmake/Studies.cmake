@@ -168,6 +168,10 @@ function(_ladder_add_sources target)
     list(FILTER sources EXCLUDE REGEX "\\.cu$")
   endif()
   target_sources(${target} PRIVATE ${sources})
+  # Scanning costs each file a second pass, so a study that imports modules asks for it.
+  if(NOT CMAKE_CXX_SCAN_FOR_MODULES)
+    set_target_properties(${target} PROPERTIES CXX_SCAN_FOR_MODULES OFF)
+  endif()
   # Line information lets Nsight show source; it does not change the code.
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo -Xcompiler=-fopenmp>)
   if(LADDER_CPU_ARCH)
@@ -178,11 +182,8 @@ endfunction()
 function(ladder_warnings target)
   # Declarations name only the fields that differ from their defaults.
   set(host -Wall -Wextra -Wno-missing-field-initializers)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    # GCC 12 raises these falsely, inside std::string.
-    list(APPEND host -Wno-restrict -Wno-maybe-uninitialized)
-  endif()
-  list(JOIN host "," host_through_nvcc)
+  # GCC 12, which nvcc may need, raises the last two falsely inside std::string.
+  string(JOIN "," host_through_nvcc ${host} -Wno-restrict -Wno-maybe-uninitialized)
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host}>"
                          "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${host_through_nvcc}>")
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${LADDER_WERROR})

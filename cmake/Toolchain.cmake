@@ -3,6 +3,11 @@
 option(LADDER_CUDA "Build the GPU variants where nvcc is found" ON)
 set(LADDER_CPU_ARCH native CACHE STRING "The -march of CPU variants; empty for the compiler's default")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Ladder needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "Name another in CXX, and configure a new build folder.")
+endif()
+
 # Also in someone else's project: the times of an unoptimised build mean nothing.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

@@ -4,7 +4,7 @@ include(../cmake/Page.cmake)
 
 file(GLOB base_sources CONFIGURE_DEPENDS core/*.cpp io/*.cpp)
 add_library(ladder_base STATIC ${base_sources})
-target_compile_features(ladder_base PUBLIC cxx_std_20)
+target_compile_features(ladder_base PUBLIC cxx_std_23)
 target_include_directories(ladder_base PUBLIC include PRIVATE .)
 target_link_libraries(ladder_base PUBLIC OpenMP::OpenMP_CXX PRIVATE fmt::fmt)
 
@@ -15,7 +15,6 @@ _ladder_embed_example(${CMAKE_CURRENT_BINARY_DIR}/example.cpp)
 _ladder_embed_page(${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
 add_library(ladder_commands STATIC ${command_sources} ${CMAKE_CURRENT_BINARY_DIR}/example.cpp
             ${CMAKE_CURRENT_BINARY_DIR}/page_assets.cpp)
-target_include_directories(ladder_commands SYSTEM PRIVATE ${LADDER_DTL_DIR})
 target_include_directories(ladder_commands PUBLIC .)
 target_link_libraries(ladder_commands PUBLIC ladder_base fmt::fmt nlohmann_json::nlohmann_json
                       PRIVATE benchmark::benchmark CLI11::CLI11)

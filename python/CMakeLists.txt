@@ -18,7 +18,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness/include ${package}/include SYMBOL
 function(_ladder_add_extension name library)
   nanobind_add_module(${name} NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN ladder ${ARGN})
   target_link_libraries(${name} PRIVATE ${library})
-  target_compile_features(${name} PRIVATE cxx_std_20)
+  target_compile_features(${name} PRIVATE cxx_std_23)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ${LADDER_UNITY}
     INSTALL_RPATH "$ORIGIN/${CMAKE_INSTALL_LIBDIR};$ORIGIN/${LADDER_INSTALL_PRIVATEDIR}")
   ladder_warnings(${name})

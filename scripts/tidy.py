@@ -33,11 +33,18 @@ def fingerprint(unit: Unit, rules: bytes) -> str:
     return hashlib.sha256(rules + text.replace(bytes(ROOT), b"")).hexdigest()
 
 
+def gcc_folder(unit: Unit) -> Path:
+    """Where the unit's compiler has its standard library; clang might take an older one."""
+    command = [shlex.split(unit["command"])[0], "-print-libgcc-file-name"]
+    return Path(subprocess.check_output(command, text=True).strip()).parent
+
+
 def passes(unit: Unit, build: str, rules: bytes) -> bool:
     stamp = PASSED / fingerprint(unit, rules)
     if stamp.exists():
         return True
-    command = ["clang-tidy", "-p", build, "--quiet", f"--config-file={ROOT}/.clang-tidy"]
+    command = ["clang-tidy-22", "-p", build, "--quiet", f"--config-file={ROOT}/.clang-tidy"]
+    command += [f"--extra-arg=--gcc-install-dir={gcc_folder(unit)}"]
     command += ["--extra-arg=-Wno-unknown-warning-option", unit["file"]]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != 0:
@@ -52,7 +59,7 @@ def main() -> int:
     files = {str(Path(name).resolve()) for name in names}
     commands = json.loads(Path(build, "compile_commands.json").read_text(encoding="utf-8"))
     units = {unit["file"]: unit for unit in commands if holds(unit, files)}
-    version = subprocess.check_output(["clang-tidy", "--version"]).split(b"\n")[0]
+    version = subprocess.check_output(["clang-tidy-22", "--version"]).split(b"\n")[0]
     rules = version + (ROOT / ".clang-tidy").read_bytes()
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

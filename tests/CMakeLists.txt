@@ -1,4 +1,4 @@
-ladder_dependency(GTest 1.12 https://github.com/google/googletest v1.15.2)
+ladder_dependency(GTest 1.12 https://github.com/google/googletest v1.18.0)
 
 # Unit tests: every *_test file of the harness and of the problems being built.
 add_executable(ladder_tests)

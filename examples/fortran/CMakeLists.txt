@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(source_term Fortran)
 
 find_package(Ladder REQUIRED COMPONENTS kernels)

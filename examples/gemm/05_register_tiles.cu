@@ -8,7 +8,7 @@
 namespace {
 
 template <int kTile, int kDepth, int kRows, int kColumns,
-          int kThreads = kTile* kTile / (kRows * kColumns)>
+          int kThreads = kTile * kTile / (kRows * kColumns)>
 __global__ void __launch_bounds__(kThreads) register_tiles(Gemm<float> g) {
   __shared__ float a[kTile][kDepth], b[kDepth][kTile];
   const std::int64_t top = blockIdx.y * kTile, left = blockIdx.x * kTile;

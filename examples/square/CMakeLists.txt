@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(square CXX)
 
 find_package(Ladder 0.1 REQUIRED)

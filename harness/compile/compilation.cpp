@@ -62,11 +62,10 @@ std::optional<Cubin> read_cubin(const std::filesystem::path& path) {
 
 std::string first_error(const std::string& log) {
   const std::vector<std::string> lines = split(log, '\n');
-  const auto found = std::ranges::find_if(
-      lines, [](const std::string& line) { return line.find("error") != std::string::npos; });
+  const auto found =
+      std::ranges::find_if(lines, [](const std::string& line) { return line.contains("error"); });
   std::string error = found != lines.end() ? *found : lines.front();
-  if (error.find("open source file") != std::string::npos)
-    error += "; a kernel's file must hold device code alone";
+  if (error.contains("open source file")) error += "; a kernel's file must hold device code alone";
   return error;
 }
 

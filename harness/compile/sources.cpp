@@ -36,8 +36,7 @@ void gather(const fs::path& file, std::set<fs::path>& seen, std::string& all) {
   for (const std::string& line : split(text, '\n')) {
     std::smatch match;
     const std::string start = line.substr(0, 1024);  // A regex recurses over its whole subject.
-    if (start.find("include") == std::string::npos || !std::regex_search(start, match, kInclude))
-      continue;
+    if (!start.contains("include") || !std::regex_search(start, match, kInclude)) continue;
     if (!match[1].matched) {
       // A macro names the file, so only the program tells whether it has changed.
       all += std::to_string(program_digest());
@@ -74,7 +73,7 @@ const KernelFile& kernel_file(const Variant& variant, const KernelSource& source
   std::string text;
   gather(path, seen, text);
   for (const std::string& macro : source.macros) {
-    if (text.find(macro) != std::string::npos) continue;
+    if (text.contains(macro)) continue;
     throw InputError(fmt::format("the macro {} appears nowhere in {}", macro, path.string()));
   }
   if (const auto ours = find_header({}, "ladder/device_only.hpp")) gather(*ours, seen, text);

@@ -72,8 +72,7 @@ std::string to_text(const NamedCosts& costs) {
 
 std::filesystem::path costs_folder(const std::string& card) {
   std::string name = card.empty() ? "cpu" : card;
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+  std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   const std::filesystem::path all = config_folder("costs");
   return all.empty() ? all : all / name;
 }

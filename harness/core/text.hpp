@@ -14,10 +14,7 @@ std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 std::string lower_case(std::string text);
 
-template <class Range, class Value>
-bool contains(const Range& range, const Value& value) {
-  return std::find(range.begin(), range.end(), value) != range.end();
-}
+using std::ranges::contains;
 
 template <class Named>
 std::vector<std::string> names_of(const std::vector<Named>& items) {
@@ -28,7 +25,7 @@ std::vector<std::string> names_of(const std::vector<Named>& items) {
 }
 
 template <class Named>
-const Named* find_named(const std::vector<Named>& items, const std::string& name) {
+const Named* find_named(const std::vector<Named>& items, std::string_view name) {
   const auto found = std::ranges::find(items, name, &Named::name);
   return found == items.end() ? nullptr : &*found;
 }
@@ -38,10 +35,9 @@ InputError unknown_name(const std::string& kind, const std::string& name,
                         const std::vector<std::string>& choices);
 
 template <class Named>
-const Named& named(const std::vector<Named>& items, const std::string& name,
-                   const std::string& kind) {
+const Named& named(const std::vector<Named>& items, std::string_view name, std::string_view kind) {
   if (const Named* found = find_named(items, name)) return *found;
-  throw unknown_name(kind, name, names_of(items));
+  throw unknown_name(std::string(kind), std::string(name), names_of(items));
 }
 
 }  // namespace ladder

@@ -59,7 +59,7 @@ std::string read_text(const std::filesystem::path& file) {
 InputFile::InputFile(std::filesystem::path file)
     : path_(std::move(file)), file_(std::fopen(path_.c_str(), "rbe"), std::fclose) {
   constexpr std::int64_t kSmall = 1 << 16;
-  struct stat status {};
+  struct stat status{};
   if (!file_ || fstat(fileno(file_.get()), &status) != 0) throw system_fault(path_);
   size_ = status.st_size;
   if (S_ISREG(status.st_mode) && size_ > kSmall) return;

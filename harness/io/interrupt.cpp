@@ -61,7 +61,7 @@ void clean_up(int signal) {
 void handle_interrupts() {
   main_thread = pthread_self();
   leftovers();
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = clean_up;
   action.sa_mask = interrupts();
   action.sa_flags = SA_RESTART;

@@ -68,8 +68,7 @@ std::string excerpt(std::string_view text) {
   while (length > 0 && length < text.size() && continues_character(text[length])) --length;
   std::string shown(text.substr(0, length));
   // A terminal would obey control characters, and NUL would end the message.
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return c < ' ' && c != '\t'; }, '?');
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' && c != '\t'; }, '?');
   return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 
@@ -78,7 +77,7 @@ TextFile::TextFile(const std::filesystem::path& file)
       bytes_(file_.map()),
       text_(without_byte_order_mark(std::string_view(bytes_.get(), file_.size()))) {
   constexpr std::size_t kProbedBytes = 4096;
-  if (text_.substr(0, kProbedBytes).find('\0') != std::string_view::npos) {
+  if (text_.substr(0, kProbedBytes).contains('\0')) {
     throw InputError(file.string() + ": it is binary or UTF-16; save it as text in UTF-8");
   }
 }

@@ -106,8 +106,7 @@ void replace_ending(const fs::path& file, std::string_view old_ending, std::stri
 void with_file_locked(const fs::path& file, const std::function<void()>& work) {
   while (true) {
     const OpenFile locked = open_or_throw(file, "ae");
-    struct stat ours {
-    }, named{};
+    struct stat ours{}, named{};
     if (flock(fileno(locked.get()), LOCK_EX) != 0 || fstat(fileno(locked.get()), &ours) != 0) {
       throw InputError(fmt::format("cannot lock {}: {}", file.string(), std::strerror(errno)));
     }

@@ -5,7 +5,7 @@
 namespace ladder {
 
 std::string trace_report_among(std::string_view reports) {
-  const auto has = [&](const char* name) { return reports.find(name) != std::string::npos; };
+  const auto has = [&](const char* name) { return reports.contains(name); };
   return has("gputrace") && !has("cuda_gpu_trace") ? "gputrace" : "cuda_gpu_trace";
 }
 

@@ -26,8 +26,7 @@ void count_instruction(std::istream& words, CompiledKernel& kernel) {
   if (opcode == "NOP") return;  // Padding.
   ++kernel.instructions;
   for (std::size_t i = 0; i < kInstructionClasses.size() && !is_move; ++i) {
-    if (kInstructionClasses[i].opcodes.find(" " + opcode + " ") != std::string::npos)
-      ++kernel.by_class[i];
+    if (kInstructionClasses[i].opcodes.contains(" " + opcode + " ")) ++kernel.by_class[i];
   }
 }
 

@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 void require_counter_access(const std::string& log) {
-  if (log.find("ERR_NVGPUCTRPERM") == std::string::npos) return;
+  if (!log.contains("ERR_NVGPUCTRPERM")) return;
   throw InputError(
       "the driver denies this user the GPU's performance counters. Run as root, give a container "
       "--cap-add SYS_ADMIN, or have the module option NVreg_RestrictProfilingToAdminUsers=0 set. "
@@ -85,7 +85,7 @@ std::string report_name(const Request& request, const Entry& entry) {
   for (const Settings* given : {&request.settings, &entry.knobs}) {
     for (const auto& [name, text] : *given) settings += fmt::format(".{}={}", name, text);
   }
-  if (settings.size() > kLongestSettings || settings.find('/') != std::string::npos)
+  if (settings.size() > kLongestSettings || settings.contains('/'))
     settings = fmt::format(".{:016x}", text_digest(settings));
   return fmt::format("{}.{}.{}{}", request.problem, entry.variant, request.case_name, settings);
 }

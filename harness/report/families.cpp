@@ -20,7 +20,7 @@ std::string type_suffix(const Ladder& ladder) {
 
 std::string Family::heading_of(const Ladder& ladder) const {
   std::string point = ladder.point;
-  if (const std::string type = type_suffix(ladder); point.find(type) != std::string::npos)
+  if (const std::string type = type_suffix(ladder); point.contains(type))
     point.erase(point.find(type), type.size());
   const std::string& own = ladder.facts().case_name;
   const bool one_case = std::ranges::all_of(

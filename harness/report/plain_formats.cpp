@@ -14,8 +14,7 @@ using Escape = std::string (*)(std::string);
 
 /// A line break would end a row, and an escape code would command the terminal.
 std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
   return text;
 }
 

@@ -46,8 +46,7 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
 std::string latex_comments(const std::vector<std::string>& lines) {
   std::string text;
   for (std::string line : lines) {
-    std::ranges::replace_if(
-        line, [](unsigned char c) { return c < ' '; }, ' ');
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
     text += "% " + line + "\n";
   }
   return text;

@@ -112,8 +112,8 @@ Outcome run_finals(Study& study, const std::vector<Parameters>& guests,
                             : rows[i].status == Status::failed ? Ending::crashed
                                                                : Ending::unsupported;
       Attempt* const attempt = attempt_at(study, field[i]);
-      (attempt != nullptr ? *attempt : study.record.attempts.emplace_back()) = {field[i], ending, 0,
-                                                                                rows[i].reason};
+      (attempt != nullptr ? *attempt : study.record.attempts.emplace_back()) =
+          Attempt{field[i], ending, 0, rows[i].reason};
     }
     if (attempt_at(study, favourite)->ending == Ending::timed) break;
   }

@@ -86,7 +86,7 @@ std::optional<std::string> Process::read_line(double limit_seconds,
   constexpr int kTickMilliseconds = 100;
   // Counting ticks, not reading a clock, keeps time spent suspended by Ctrl-Z out of the limit.
   double waited_seconds = 0;
-  while (unread_.find('\n') == std::string::npos) {
+  while (!unread_.contains('\n')) {
     pollfd request{.fd = output_->get(), .events = POLLIN};
     if (poll(&request, 1, kTickMilliseconds) <= 0) {
       waited_seconds += kTickMilliseconds * 1e-3;

@@ -1,9 +1,11 @@
 #include "worker/worker.hpp"
 
-#include <fmt/chrono.h>
 #include <omp.h>
 
+#include <chrono>
+#include <format>
 #include "check/proof.hpp"
+
 #include "core/self.hpp"
 #include "ladder/build_info.hpp"
 #include "ladder/files.hpp"
@@ -23,7 +25,8 @@ std::string cpu_name() {
 
 Context describe(LazyGpu& lazy_gpu) {
   const Checkout checkout = self().checkout.value_or(Checkout{kBuildInfo.commit, kBuildInfo.dirty});
-  Context context{.date = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr))),
+  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  Context context{.date = std::format("{:%FT%TZ}", now),
                   .commit = checkout.commit,
                   .dirty = checkout.dirty,
                   .compiler = kBuildInfo.compiler,

@@ -1,6 +1,6 @@
 ladder_add_problem(bioheat)
 
-find_package(ZLIB REQUIRED)
+find_package(ZLIB REQUIRED GLOBAL)
 target_link_libraries(ladder_bioheat PUBLIC ZLIB::ZLIB)
 
 # Debian's NIFTIConfig.cmake names files that it does not install, so look for the parts.

@@ -2,11 +2,11 @@ ladder_add_problem(fourier)
 set(variants ${Ladder_SOURCE_DIR}/variants/fourier)
 
 # Only Eigen's headers are used, so a fetched copy is not configured.
-find_package(Eigen3 3.3 QUIET NO_MODULE)
+find_package(Eigen3 3.3 QUIET NO_MODULE GLOBAL)
 if(Eigen3_FOUND)
   target_link_libraries(ladder_fourier PRIVATE Eigen3::Eigen)
 else()
-  FetchContent_Declare(Eigen3 GIT_REPOSITORY https://gitlab.com/libeigen/eigen GIT_TAG 3.4.0
+  FetchContent_Declare(Eigen3 GIT_REPOSITORY https://gitlab.com/libeigen/eigen GIT_TAG 5.0.1
                        GIT_SHALLOW ON SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(Eigen3)
   target_include_directories(ladder_fourier SYSTEM PRIVATE ${eigen3_SOURCE_DIR})

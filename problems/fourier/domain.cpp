@@ -102,7 +102,8 @@ void require_valid_weights(const Instance& instance, const Args& args) {
   constexpr double kLightest = FLT_MIN / FLT_EPSILON;
   const double* const weights = args.weights;
   double sum = 0, heaviest = 0;
-#pragma omp parallel for simd reduction(+ : sum) reduction(max : heaviest) if (parallel : args.atoms >= kParallelFrom)
+#pragma omp parallel for simd reduction(+ : sum) \
+    reduction(max : heaviest) if (parallel : args.atoms >= kParallelFrom)
   for (std::int64_t atom = 0; atom < args.atoms; ++atom) {
     const double size = std::abs(weights[atom]);
     sum += size;

@@ -42,8 +42,7 @@ class Lines {
   bool next() {
     if (rest_.empty()) return false;
     ++number_;
-    split(
-        ladder::take_line(rest_), [](char c) { return ladder::is_blank(c); }, words_);
+    split(ladder::take_line(rest_), [](char c) { return ladder::is_blank(c); }, words_);
     return true;
   }
 
@@ -119,8 +118,7 @@ std::optional<Columns> columns_by_properties(const Lines& header, std::string_vi
         words[at + 2].find(':') == comment.npos)
       continue;
     Words fields;
-    split(
-        words[at + 2], [](char c) { return c == ':' || ladder::is_blank(c); }, fields);
+    split(words[at + 2], [](char c) { return c == ':' || ladder::is_blank(c); }, fields);
     std::size_t column = 0;
     for (std::size_t i = 0; i + 2 < fields.size(); i += 3) {
       const auto width = to_integer<std::uint16_t>(fields[i + 2]);
@@ -140,8 +138,7 @@ constexpr std::string_view kNameThem =
 std::optional<Columns> columns_by_names(const Lines& header, std::string_view comment,
                                         const Words& atom) {
   Words names;
-  split(
-      comment, [](char c) { return ladder::is_blank(c) || c == ',' || c == '#'; }, names);
+  split(comment, [](char c) { return ladder::is_blank(c) || c == ',' || c == '#'; }, names);
   std::erase_if(names, [](std::string_view name) { return name[0] == '(' || name[0] == '['; });
   const std::size_t unnamed = names.size() + 1 == atom.size() && !is_real(atom[0]) ? 1 : 0;
   Columns columns{};
@@ -294,10 +291,7 @@ ladder::Array read_xyz(const std::filesystem::path& file) {
   ladder::Array points(ladder::type_of<double>, {frame.count, kAxes});
   std::int64_t atoms_read = 0, lines_read = header.number();
   text.parse_in_parts(
-      header.rest(),
-      [&](std::string_view part) {
-        return frame.parse({file, part, 0}, 0);
-      },
+      header.rest(), [&](std::string_view part) { return frame.parse({file, part, 0}, 0); },
       [&](std::string_view part, std::optional<Atoms> atoms) {
         if (!atoms || atoms_read + atoms->count() > frame.count) {
           atoms = frame.parse({file, part, lines_read}, atoms_read);

@@ -27,7 +27,8 @@ double largest_value(const char* name, const float* parts,
     return std::abs(double{parts[2 * i]}) + std::abs(double{parts[2 * i + 1]});
   };
   double largest = 0, sum = 0;
-#pragma omp parallel for simd reduction(max : largest) reduction(+ : sum) if (parallel : count >= kParallelFrom)
+#pragma omp parallel for simd reduction(max : largest) \
+    reduction(+ : sum) if (parallel : count >= kParallelFrom)
   for (std::int64_t i = 0; i < count; ++i) {
     const double size = size_of(i);
     largest = size > largest ? size : largest;

@@ -66,7 +66,7 @@ class Fields {
   }
 
   template <class T>
-  Fields& operator()(const char* name, T Description::*field) {
+  Fields& operator()(const char* name, T Description::* field) {
     type_.def_rw(name, field);
     return *this;
   }

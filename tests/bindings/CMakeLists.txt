@@ -3,7 +3,7 @@ enable_language(C)
 find_package(Threads REQUIRED)
 
 add_executable(ladder_c_tests main.c jobs.c memory.c streams.c answers.c refusals.c)
-set_target_properties(ladder_c_tests PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF
+set_target_properties(ladder_c_tests PROPERTIES C_STANDARD 23 C_EXTENSIONS OFF
                       COMPILE_WARNING_AS_ERROR ${LADDER_WERROR})
 target_compile_definitions(ladder_c_tests PRIVATE _POSIX_C_SOURCE=200809L)
 target_compile_options(ladder_c_tests PRIVATE -Wall -Wextra -Wpedantic)

@@ -6,8 +6,7 @@ _Thread_local const char* trying = "";
 
 enum { kCpu = 1, kGpu = 2, kOnlyByName = 4 };
 
-#define TEST(name, where) \
-  { #name, test_##name, where }
+#define TEST(name, where) {#name, test_##name, where}
 static const struct {
   const char* name;
   void (*run)(void);

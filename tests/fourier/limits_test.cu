@@ -114,12 +114,9 @@ TEST(FourierLimits, TheNufftIsRightWithMoreFineCellsThanAnIntCounts) {
 
 TEST(FourierLimits, TheSortsRefuseMoreAtomsThanAnIntCounts) {
   for (const Prepare prepare : {nufft_in_float, sorted_double}) {
-    EXPECT_THAT(
-        [&] {
-          prepare(shapes_of(kPastInt, {64, 64, 64}), {});
-        },
-        testing::ThrowsMessage<ladder::Unsupported>(
-            testing::HasSubstr("counts atoms in 32 bits, up to 2147479551")));
+    EXPECT_THAT([&] { prepare(shapes_of(kPastInt, {64, 64, 64}), {}); },
+                testing::ThrowsMessage<ladder::Unsupported>(
+                    testing::HasSubstr("counts atoms in 32 bits, up to 2147479551")));
   }
 }
 

@@ -1,8 +1,9 @@
 # The fuzzers need clang and sanitizers, so they are a project of their own. scripts/fuzz builds it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(LadderFuzz LANGUAGES CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -25,9 +25,7 @@ const ladder::AddProblem problem({
     .outputs = {{"y", ladder::type_of<float>, {kSize}}},
     .cases = {{"large"}},
     .reference =
-        [](const ladder::Instance& in) {
-          return ladder::Arrays{{"y", in.inputs.at("x")}};
-        },
+        [](const ladder::Instance& in) { return ladder::Arrays{{"y", in.inputs.at("x")}}; },
 });
 
 __device__ int thread() { return blockIdx.x * kBlock + threadIdx.x; }

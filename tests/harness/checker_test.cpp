@@ -15,7 +15,8 @@ namespace {
 
 Arrays solved(const Problem& problem, const Instance& instance) {
   LazyGpu gpu;
-  const Variant& variant = find_variant(problem, "cpu_threads");
+  const std::string name = "cpu_threads";
+  const Variant& variant = find_variant(problem, name);
   return solve_with(variant, instance, {.knobs = with_settings(variant.info.knobs, {})}, gpu);
 }
 

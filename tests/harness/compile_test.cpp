@@ -34,11 +34,8 @@ TEST(KernelName, DefaultsMustBeWhatNvccCompiled) {
   const KernelSource source{.name = "tiles<float, rows, flag>",
                             .built_name = typeid(Named<tiles<float, 64, true>>*).name()};
   EXPECT_NO_THROW(validate_kernel(source, {{"rows", 64}, {"flag", 1}}));
-  EXPECT_THAT(
-      [&] {
-        validate_kernel(source, {{"rows", 32}, {"flag", 1}});
-      },
-      ThrowsMessage<InputError>(HasSubstr("the default of 'rows' is 32")));
+  EXPECT_THAT([&] { validate_kernel(source, {{"rows", 32}, {"flag", 1}}); },
+              ThrowsMessage<InputError>(HasSubstr("the default of 'rows' is 32")));
   EXPECT_THROW(validate_kernel(source, {{"rows", 64}, {"flag", 0}}), InputError);
   EXPECT_THROW(validate_kernel({.name = "plain", .macros = {"TYPO"}}, {{"rows", 64}}), InputError);
 }

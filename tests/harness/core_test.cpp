@@ -63,11 +63,8 @@ TEST(Shapes, AFileSetsATripleInXyzOrder) {
   Instance instance{.parameters = {{"grid", Integers{1, 1, 1}}}};
   adopt_shape(problem, input, {2, 3, 4}, instance);
   EXPECT_EQ(instance.parameters.integers("grid"), (Integers{4, 3, 2}));
-  EXPECT_THAT(
-      [&] {
-        adopt_shape(problem, input, {2, 3, 5}, instance);
-      },
-      ThrowsMessage<InputError>(HasSubstr("here [2, 3, 4]")));
+  EXPECT_THAT([&] { adopt_shape(problem, input, {2, 3, 5}, instance); },
+              ThrowsMessage<InputError>(HasSubstr("here [2, 3, 4]")));
 }
 
 TEST(Digest, SeesAnyChangedBitAndAnySwap) {

@@ -27,7 +27,7 @@ def package(ladder):
 @pytest.fixture
 def configure(package, tmp_path):
     def project(languages, *lines, status=0):
-        head = ["cmake_minimum_required(VERSION 3.25)", f"project(user {languages})"]
+        head = ["cmake_minimum_required(VERSION 4.4)", f"project(user {languages})"]
         (tmp_path / "CMakeLists.txt").write_text("\n".join([*head, *lines]))
         return cmake(tmp_path, "-B", "build", f"-DCMAKE_PREFIX_PATH={package}", status=status)
 

@@ -360,7 +360,7 @@ def test_figures_come_in_every_kind_and_format(ladder, root, run, save, tmp_path
         [sys.executable, root / "scripts/figures.py", *options], cwd=tmp_path, check=True
     )
     for name in (
-        f"peak.{kind}" for kind in "post.ladder post.time scaling speedup roofline".split()
+        f"peak.{kind}" for kind in ["post.ladder", "post.time", "scaling", "speedup", "roofline"]
     ):
         for extension, start in {"pdf": b"%PDF", "svg": b"<?xml", "png": b"\x89PNG"}.items():
             assert (tmp_path / "figures" / f"{name}.{extension}").read_bytes().startswith(start)

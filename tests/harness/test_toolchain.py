@@ -28,7 +28,7 @@ def configure(root, tmp_path):
             (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
             (tmp_path / name).chmod(0o755)
         (tmp_path / "CMakeLists.txt").write_text(
-            f"cmake_minimum_required(VERSION 3.25)\nproject(p NONE)\n"
+            f"cmake_minimum_required(VERSION 4.4)\nproject(p NONE)\n"
             f"include({root}/cmake/Cuda.cmake)\n"
             "_ladder_find_nvcc(why_not)\nif(NOT why_not)\n_ladder_choose_architectures()\nendif()\n"
             'message("chose [${CMAKE_CUDA_ARCHITECTURES}]")'
@@ -56,6 +56,7 @@ def configure(root, tmp_path):
         ({"cards": "12.0"}, "from the PTX of sm_90", "90"),
         ({"release": "12.0"}, "needs 12.1 or later", ""),
         ({"compiling": "echo unsupported GNU version; exit 1"}, "unsupported GNU version", ""),
+        ({"compiling": '[ "$3" = g++-14 ] || [ "$3" = g++-12 ]'}, "and gets g++-14", "90"),
         ({"nvcc": "absent"}, "left out, because there is no", ""),
     ],
 )

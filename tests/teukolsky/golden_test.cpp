@@ -64,7 +64,8 @@ void expect_golden_values(bool on_gpu, ladder::LazyGpu& gpu) {
     const ladder::VariantInfo& info = variant->info;
     if ((info.place != ladder::Place::cpu) != on_gpu) continue;
     if (info.kind == ladder::Kind::demonstration) continue;
-    const ladder::Setup setup{.knobs = ladder::with_settings(info.knobs, {})};
+    ladder::Setup setup;
+    setup.knobs = ladder::with_settings(info.knobs, {});
     for (const json& golden : golden_cases()) {
       const ladder::Arrays outputs =
           solve_with(*variant, instance_of(golden["inputs"]), setup, gpu);

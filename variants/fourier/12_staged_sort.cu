@@ -227,9 +227,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   for (int first = 0; first < bucket.count; first += Multisplit::kBatch) {
     multisplit.move(
         min(Multisplit::kBatch, bucket.count - first),
-        [&](int i) {
-          return Multisplit::Item{atoms[first + i], {digits[first + i]}};
-        },
+        [&](int i) { return Multisplit::Item{atoms[first + i], {digits[first + i]}}; },
         [&](int i, int size) { return (cursors[i] += size) - size; },
         [&](int place, const Multisplit::Item& item) { sorted.atoms[place] = item.atom; });
   }

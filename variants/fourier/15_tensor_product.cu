@@ -54,9 +54,8 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
   const auto count = static_cast<int>(min(tiling.atoms_per_share, args.atoms - begin));
 
   Sum sum(tiling, tile);
-  sum.add(count, scratch[warp_index()], [&](int i) {
-    return WeightedAtom{args.phases(begin + i), args.weight(begin + i)};
-  });
+  sum.add(count, scratch[warp_index()],
+          [&](int i) { return WeightedAtom{args.phases(begin + i), args.weight(begin + i)}; });
   if (tiling.shares > 1 && !collect(sum, partial, tile, tiling.shares)) return;
   sum.store(args.sums, args.grid);
 }

@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(kSortThreads) sort_by_plane(const __grid_const
   using Scan = cub::BlockScan<int, kSortThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Scan::TempStorage scratch;
   __shared__ int counts[kSortThreads][kPlanesPerThread];
-  int(&own)[kPlanesPerThread] = counts[threadIdx.x];
+  int (&own)[kPlanesPerThread] = counts[threadIdx.x];
   const auto for_each_atom = [&](const auto& visit) {
     __syncthreads();
 #pragma unroll 4

@@ -25,8 +25,8 @@ __device__ inline Voxels load_voxels(const Step& step, const Body& body, int x, 
 
 /// The stencil of voxel `e` of a quad that starts at `x`.
 template <class T>
-__device__ Stencil<T> stencil_in(const Stencil<Voxels>& quads, Quad<T> Voxels::*field, int e, int x,
-                                 int nx) {
+__device__ Stencil<T> stencil_in(const Stencil<Voxels>& quads, Quad<T> Voxels::* field, int e,
+                                 int x, int nx) {
   const Quad<T>& centre = quads.centre.*field;
   const T left = e > 0 ? centre[e - 1] : (quads.before[0].*field)[kQuad - 1];
   const T right = e < kQuad - 1 ? centre[e + 1] : (quads.after[0].*field)[0];

@@ -33,7 +33,7 @@ __device__ inline Split masked(Split pair, unsigned mask) {
 
 /// A warp adds the product of a 16 x 16 matrix `a` and a 16 x 8 matrix `b` to `sum`, using the
 /// given part of each. The fragments are laid out as PTX's mma.m16n8k16 says.
-template <__half2 Split::*a_part, __half2 Split::*b_part>
+template <__half2 Split::* a_part, __half2 Split::* b_part>
 __device__ void multiply_add(const Split (&a)[4], const Split (&b)[2], float (&sum)[4]) {
 #if __CUDA_ARCH__ >= 800
   asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
