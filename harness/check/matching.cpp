@@ -27,7 +27,8 @@ void match_rows(const Array& output, const Array& answer, std::int64_t rows,
   for (std::int64_t wanted = 0; wanted < rows; ++wanted) {
     std::int64_t found = wanted;
     while (!match(found, wanted)) {
-      if (++found == rows || !agree(fields.front(), found, wanted, 0)) return;
+      ++found;
+      if (found == rows || !agree(fields.front(), found, wanted, 0)) return;
     }
     std::rotate(row(wanted), row(found), row(found + 1));
   }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <ranges>
 #include <sstream>
 
 #include "compile/sources.hpp"
@@ -26,8 +27,9 @@ std::vector<std::string> options_of_build() {
   static const std::vector<std::string> kWithValues = {
       "fmad", "ftz", "prec-div", "prec-sqrt", "maxrregcount", "Xptxas", "ptxas-options", "D", "I"};
   const KernelBuild& build = kernel_build();
-  std::vector<std::string> options;
-  for (const std::string& folder : build.includes) options.push_back("-I" + folder);
+  auto options = build.includes |
+                 std::views::transform([](const auto& folder) { return "-I" + folder; }) |
+                 std::ranges::to<std::vector>();
   for (const std::string& definition : build.definitions) options.push_back("-D" + definition);
   for (std::size_t i = 0; i < build.options.size(); ++i) {
     const std::string& word = build.options[i];

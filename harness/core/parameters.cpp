@@ -5,6 +5,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 #include "core/text.hpp"
 
@@ -113,9 +114,8 @@ Parameters Parameters::with(const Parameters& more) const {
 
 const Value& Parameters::at(const std::string& name) const {
   if (const auto found = values_.find(name); found != values_.end()) return found->second;
-  std::vector<std::string> names;
-  for (const auto& [known, value] : values_) names.push_back(known);
-  throw unknown_name("parameter", name, names);
+  throw unknown_name("parameter", name,
+                     values_ | std::views::keys | std::ranges::to<std::vector>());
 }
 
 std::int64_t Parameters::integer(const std::string& name) const {

@@ -37,7 +37,9 @@ void trim_cache(const std::filesystem::path& folder, std::uintmax_t most_bytes) 
   std::uintmax_t bytes = 0;
   for (const auto& [used, file] : files) {
     const std::uintmax_t size = file_size(file, gone);
-    if (!gone && (bytes += size) > most_bytes) remove(file, gone);
+    if (gone) continue;
+    bytes += size;
+    if (bytes > most_bytes) remove(file, gone);
   }
 }
 

@@ -26,7 +26,11 @@ std::deque<SourceGroup>& source_groups() {
 /// Compilers are given paths from all sorts of folders, so only their ends can be compared.
 int shared_ending(const fs::path& a, const fs::path& b) {
   int parts = 0;
-  for (auto i = a.end(), j = b.end(); i != a.begin() && j != b.begin() && *--i == *--j;) ++parts;
+  for (auto i = a.end(), j = b.end(); i != a.begin() && j != b.begin(); ++parts) {
+    --i;
+    --j;
+    if (*i != *j) break;
+  }
   return parts;
 }
 

@@ -92,7 +92,7 @@ class RowReader {
     require_clear_marks(all.point, all.comma);
     refuse_totals(all.last_row);
     if (!layout_.has_header) refuse_counts(all);
-    remark_on(file, fmt::format("{} rows{}; columns {}", all.table.rows(),
+    remark_on(file, fmt::format("{}{}; columns {}", counted(all.table.rows(), "row"),
                                 all.comma.first.empty() ? "" : " with decimal commas",
                                 describe_columns()));
     return std::move(all.table);
@@ -215,7 +215,7 @@ class RowReader {
       throw TableFault(later, fmt::format("{} and {} on line {} mix points and commas; save the "
                                           "table with one decimal mark and no thousands separators",
                                           excerpt(later), excerpt(earlier),
-                                          line_at(file_.text(), earlier.data())));
+                                          line_at(file_.text(), earlier.begin())));
     }
     const MarkUse &used = has_commas ? comma : point, &other = has_commas ? point : comma;
     const bool is_usual = has_commas == (layout_.separator == ';');

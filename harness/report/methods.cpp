@@ -47,7 +47,7 @@ Usage usage_of(const Source& source, const std::vector<Ladder>& ladders) {
       usage.rounds.insert(std::ssize(step.time->rounds));
       usage.samples.insert(step.time->samples);
       if (step.row->timing("device") != nullptr) usage.device_timers.insert(step.row->device_timer);
-      if (step.row->sm_mhz) usage.sm_mhz.insert(*step.row->sm_mhz);
+      if (const auto& mhz = step.row->sm_mhz) usage.sm_mhz.insert(*mhz);
     }
   }
   return usage;

@@ -36,7 +36,7 @@ std::vector<Table> lay_out(const std::vector<Source>& sources, const std::vector
     if (auto table = sustained_table(ladder)) tables.push_back(*std::move(table));
   }
   if (layout == "sustained" && tables.empty())
-    throw InputError("--layout sustained needs a run with --sustained");
+    throw InputError("--layout sustained needs a GPU row that was timed with --sustained");
   if (layout == "ladder" || layout == "counters") {
     for (Table& table : counter_tables(sources, ladders)) tables.push_back(std::move(table));
   }
@@ -87,7 +87,7 @@ std::string make_report(const std::vector<Source>& sources, const ReportOptions&
   std::set<std::string> variants;
   for (const Ladder& ladder : ladders) {
     for (const Step& step : ladder.steps) variants.insert(step.row->variant);
-    if (ladder.baseline) variants.insert(ladder.baseline->row->variant);
+    if (const auto& baseline = ladder.baseline) variants.insert(baseline->row->variant);
   }
   if (!is_page) apply_style(options.style, variants, document.tables);
   if (options.methods) document.paragraphs = describe_methods(sources, ladders);

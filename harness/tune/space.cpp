@@ -17,8 +17,8 @@ std::vector<std::string> texts_to_try(const Parameter& knob) {
   if (texts.empty()) texts = knob.choices;
   if (texts.empty() && std::holds_alternative<std::int64_t>(knob.value) &&
       knob.maximum - knob.minimum <= kShortRange) {
-    for (double value = std::ceil(knob.minimum); value <= knob.maximum; ++value)
-      texts.push_back(std::to_string(std::llround(value)));
+    for (auto value = std::llround(std::ceil(knob.minimum)); value <= knob.maximum; ++value)
+      texts.push_back(std::to_string(value));
   }
   return texts;
 }

@@ -13,7 +13,8 @@ namespace {
 void send(int descriptor, const char* key, Json value) {
   const std::string text = dump(Json{{key, std::move(value)}});
   // If this fails the parent has gone, and there is no one to work for.
-  if (dprintf(descriptor, "\n%s%s\n", kMessagePrefix.data(), text.c_str()) < 0) _exit(1);
+  if (dprintf(descriptor, "\n%s%s\n", std::string(kMessagePrefix).c_str(), text.c_str()) < 0)
+    _exit(1);
 }
 
 }  // namespace

@@ -87,7 +87,7 @@ std::optional<std::string> Process::read_line(double limit_seconds,
   // Counting ticks, not reading a clock, keeps time spent suspended by Ctrl-Z out of the limit.
   double waited_seconds = 0;
   while (!unread_.contains('\n')) {
-    pollfd request{.fd = output_->get(), .events = POLLIN};
+    pollfd request{.fd = output_.value().get(), .events = POLLIN};
     if (poll(&request, 1, kTickMilliseconds) <= 0) {
       waited_seconds += kTickMilliseconds * 1e-3;
       if (waiting) waiting();
@@ -97,7 +97,7 @@ std::optional<std::string> Process::read_line(double limit_seconds,
       return {};
     }
     std::array<char, 1 << 14> chunk;
-    const int count = checked(read(output_->get(), chunk.data(), chunk.size()));
+    const int count = checked(read(output_.value().get(), chunk.data(), chunk.size()));
     if (count == 0)
       return unread_.empty() ? std::nullopt : std::optional(std::exchange(unread_, {}));
     unread_.append(chunk.data(), count);
@@ -109,7 +109,7 @@ std::optional<std::string> Process::read_line(double limit_seconds,
 
 void Process::write_line(const std::string& line) const {
   const std::string text = line + "\n";
-  send(input_->get(), text.data(), text.size(), MSG_NOSIGNAL);
+  send(input_.value().get(), text.data(), text.size(), MSG_NOSIGNAL);
 }
 
 std::string Process::wait() {

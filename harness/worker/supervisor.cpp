@@ -86,8 +86,8 @@ class Supervisor {
     if (job_.requests.empty() && !failure_) return;
 
     if (worker.timed_out()) {
-      failure_ = {.reason = fmt::format("its {} did not return within {} s", suspect_->phase,
-                                        suspect_->limit_seconds)};
+      failure_ = {.reason = fmt::format("its {} did not return within {} s", suspect_.value().phase,
+                                        suspect_.value().limit_seconds)};
     } else if (!failure_) {
       const bool names_part = suspect_ && !blames_an_entry();
       failure_ = {.reason = (names_part ? "its " + suspect_->phase : "it") + " " +
@@ -148,7 +148,7 @@ class Supervisor {
     } else if (key == "refused" && (blames_a_draw() || is_attempting_)) {
       failure_ = {.reason = value};
     } else if (key == "refused") {
-      throw InputError((blames_an_entry() ? "variant '" + suspect_->label + "': " : "") +
+      throw InputError((blames_an_entry() ? "variant '" + suspect_.value().label + "': " : "") +
                        value.get<std::string>());
     }
   }
@@ -172,9 +172,9 @@ class Supervisor {
   /// Records why the worker stopped, and changes the job so that the next one gets further.
   void blame() {
     if (blames_a_draw()) {
-      job_.invalid_draws.push_back(suspect_->draw);
+      job_.invalid_draws.push_back(suspect_.value().draw);
     } else if (blames_an_entry()) {
-      fail(suspect_->label, *failure_);
+      fail(suspect_.value().label, failure_.value());
       std::erase_if(job_.entries,
                     [&](const Entry& entry) { return entry.label() == suspect_->label; });
       if (!job_.entries.empty()) return;
@@ -183,11 +183,12 @@ class Supervisor {
     } else if (!planned_.empty()) {
       for (const auto& [label, row] : planned_) {
         if (!settled_.contains(label))
-          fail(label, {.reason = "the case failed: " + failure_->reason});
+          fail(label, {.reason = "the case failed: " + failure_.value().reason});
       }
       finish_request();
     } else {
-      throw WorkerFailed("the worker failed: " + failure_->reason + "\n" + outcome_.wrapper_output);
+      throw WorkerFailed("the worker failed: " + failure_.value().reason + "\n" +
+                         outcome_.wrapper_output);
     }
   }
 

@@ -112,7 +112,7 @@ void measure_sustained_if_asked(Trial& trial) {
   const bool in_place = std::ranges::any_of(trial.problem.outputs, &Output::in_place);
   int usual_mhz = 0;
   for (Candidate& candidate : trial.active()) {
-    if (candidate.runner->gpu == nullptr) continue;
+    if (candidate.runner.value().gpu == nullptr) continue;
     usual_mhz = std::max(usual_mhz, candidate.row.sm_mhz.value_or(0));
     Sustained sustained;
     const auto launches = [&] {

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "ladder/files.hpp"
 #include "ladder/lopsided.hpp"
 #include "problems/overlap_add/domain.hpp"
 #include "problems/overlap_add/files.hpp"
@@ -152,9 +153,9 @@ ladder::Comparison audit(const Instance& instance, const Arrays& answers, ladder
 
 std::vector<std::string> describe(const Instance& instance, const Arrays&) {
   const Sizes sizes = Sizes::of(instance.parameters);
-  return {fmt::format(
-      "{} signals of {} samples (z_step={}), filters of {} taps, hop={}: {} channels of {} outputs",
-      sizes.sources, sizes.D, sizes.z_step, sizes.E, sizes.hop, sizes.C, sizes.length)};
+  return {fmt::format("{} of {} samples (z_step={}), filters of {} taps, hop={}: {} of {} outputs",
+                      ladder::counted(sizes.sources, "signal"), sizes.D, sizes.z_step, sizes.E,
+                      sizes.hop, ladder::counted(sizes.C, "channel"), sizes.length)};
 }
 
 ladder::Work work(const Instance& instance) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ladder/files.hpp"
 #include "ladder/lopsided.hpp"
 #include "problems/peak/domain.hpp"
 #include "problems/peak/files.hpp"
@@ -86,9 +87,9 @@ ladder::Work work(const Instance& instance) {
 
 std::vector<std::string> describe(const Instance& instance, const Arrays& outputs) {
   const Parameters& p = instance.parameters;
-  std::vector<std::string> lines = {fmt::format("{} planes of {} rows and {} columns; {} fit",
-                                                p.integer("n"), p.integer("h"), p.integer("w"),
-                                                p.text("fit"))};
+  std::vector<std::string> lines = {fmt::format("{} of {} rows and {} columns; {} fit",
+                                                ladder::counted(p.integer("n"), "plane"),
+                                                p.integer("h"), p.integer("w"), p.text("fit"))};
   const auto peaks = outputs.at("peaks").view<const float>();
   for (const auto& [flag, meaning] :
        {std::pair{kOnBorder, "the maximum is on a border"},

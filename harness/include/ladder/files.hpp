@@ -31,6 +31,11 @@ std::string read_text(const std::filesystem::path& file);
 /// A reader says how it understood a file, such as which columns it took. `solve` prints that.
 void remark_on(const std::filesystem::path& file, const std::string& remark);
 
+/// "1 row" or "2 rows", for such remarks.
+inline std::string counted(std::int64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 /// A file whose size is known before anything is allocated for it, and that threads can read side
 /// by side. A pipe is read to its end first.
 class InputFile {

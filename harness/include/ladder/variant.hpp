@@ -263,7 +263,8 @@ struct AddVariant {
  private:
   template <class Function>
   static void add(VariantInfo info, Function function, const char* file) {
-    const auto prepare = [function](const Call& call, [[maybe_unused]] const Setup& setup) {
+    const auto prepare = [function = std::move(function)](const Call& call,
+                                                          [[maybe_unused]] const Setup& setup) {
       // A wrong array type shows here, not in a launch.
       [[maybe_unused]] const Args shapes = Args::bind(call);
       if constexpr (std::is_invocable_v<Function, const Args&, const Setup&>) {

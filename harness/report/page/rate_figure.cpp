@@ -62,7 +62,7 @@ std::string html_rate_figure(const Family& family) {
   std::string
       svg = R"(<figure><svg viewBox="0 0 400 212" role="img" aria-label="Rate against case">)",
       legend;
-  for (double decade = low; decade <= high; ++decade) {
+  for (auto decade = std::lround(low); decade <= high; ++decade) {
     svg += fmt::format(
         R"(<path class="grid" d="M{0} {2:.1f}H{1}"/><text x="{3}" y="{2:.1f}" dy="3" text-anchor="end">{4}</text>)",
         kLeft, kRight, y_of(decade), kLeft - 4, with_prefix(std::pow(10, decade)).text());

@@ -48,8 +48,9 @@ TRAP_PROBLEM(Cached, "cached");
 /// Registers a variant whose launcher is a fresh copy of `launch`, with whatever that has captured.
 template <class A, class Launch>
 void add(ladder::VariantInfo info, Launch launch) {
-  ladder::AddVariant<A>(std::move(info),
-                        [launch](const A&, const Setup&) { return ladder::Launcher<A>(launch); });
+  ladder::AddVariant<A>(std::move(info), [launch = std::move(launch)](const A&, const Setup&) {
+    return ladder::Launcher<A>(launch);
+  });
 }
 
 template <class A, class Launch>
