@@ -92,7 +92,7 @@ void CUPTIAPI take_buffer(CUcontext, std::uint32_t, std::uint8_t* buffer, std::s
 class CuptiTracer : public Tracer {
  public:
   explicit CuptiTracer(std::function<void()> mark) : mark_(std::move(mark)) {}
-  ~CuptiTracer() override {
+  ~CuptiTracer() override {  // NOLINT(bugprone-exception-escape): CUPTI is loaded by now
     for (const CUpti_ActivityKind kind : kinds()) LADDER_LAZY(cupti(), cuptiActivityDisable)(kind);
   }
 

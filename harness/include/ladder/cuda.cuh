@@ -53,7 +53,7 @@ class Owned {
     reset(std::exchange(other.handle_, nullptr));
     return *this;
   }
-  ~Owned() { reset(); }
+  ~Owned() { reset(); }  // NOLINT(bugprone-exception-escape): a handle's library is loaded
 
   void reset(Pointee* handle = nullptr) {
     if (Pointee* const old = std::exchange(handle_, handle)) release(old);
