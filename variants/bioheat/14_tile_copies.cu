@@ -45,8 +45,7 @@ CUtensorMap tensor_map(const void* volume, CUtensorMapDataType type, std::size_t
 
 }  // namespace
 
-/// Takes the place of ThreadCopies: one thread asks for a whole tile of a plane ahead. Asking
-/// holds its warp up, so each volume has its own.
+/// Takes the place of ThreadCopies: one thread asks for whole tiles of the planes ahead.
 class TileCopies {
  public:
   static constexpr int kCapability = 90;
@@ -58,11 +57,11 @@ class TileCopies {
     /// An mbarrier for each stage, which counts the bytes as they land.
     std::uint64_t arrivals[kStages];
   };
-  /// In the order of a Stage.
   struct Sources {
-    static constexpr int kCodes = 2, kSink = 3;
-
-    CUtensorMap volumes[kSink + 1];
+    CUtensorMap rise;
+    CUtensorMap heat;
+    CUtensorMap sink;
+    CUtensorMap codes;
   };
 
   static Sources describe(const Volumes& volumes, const Grid& grid) {
@@ -70,9 +69,9 @@ class TileCopies {
       return tensor_map(volume, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, sizeof(float), grid);
     };
     return {floats(volumes.rise), floats(volumes.heat),
+            volumes.sink != nullptr ? floats(volumes.sink) : CUtensorMap{},
             tensor_map(volumes.codes, CU_TENSOR_MAP_DATA_TYPE_UINT16, sizeof(Code),
-                       grid.padded(kCodePadding)),
-            volumes.sink != nullptr ? floats(volumes.sink) : CUtensorMap{}};
+                       grid.padded(kCodePadding))};
   }
 
   __device__ TileCopies(Shared& shared, const Sources& sources, const Grid&, const Piece& piece,
@@ -80,13 +79,12 @@ class TileCopies {
       : shared_(shared),
         sources_(sources),
         has_sink_(has_sink),
-        volume_(__shfl_sync(ladder::kFullWarp, threadIdx.x / ladder::kWarpSize, 0)),
         corner_(make_int2(piece.corner_x, piece.corner_y)),
         end_(end) {
 #if __CUDA_ARCH__ >= 900
     if (threadIdx.x == 0) {
       for (int stage = 0; stage < kStages; ++stage) {
-        asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(arrival(stage)), "r"(volumes()));
+        asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(arrival(stage)));
       }
       asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
     }
@@ -97,20 +95,21 @@ class TileCopies {
   /// Voxels outside the tensor arrive as zeros.
   __device__ void request(int stage, int z) const {
 #if __CUDA_ARCH__ >= 900
-    if (volume_ >= volumes() || z >= end_) return;
-    // The codes' tile is half as long as the others.
-    const unsigned bytes = volume_ == Sources::kCodes ? sizeof(Stage::codes) : sizeof(Stage::rise);
-    const unsigned tile =
-        shared_address(&shared_.stages[stage]) +
-        (volume_ == Sources::kSink ? offsetof(Stage, sink) : volume_ * sizeof(Stage::rise));
-    asm volatile(
-        "{ .reg .pred elected;\n"
-        "elect.sync _|elected, 0xffffffff;\n"
-        "@elected mbarrier.arrive.expect_tx.shared.b64 _, [%5], %6;\n"
-        "@elected cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
-        "[%0], [%1, {%2, %3, %4}], [%5]; }" ::"r"(tile),
-        "l"(&sources_.volumes[volume_]), "r"(corner_.x), "r"(corner_.y), "r"(z),
-        "r"(arrival(stage)), "r"(bytes));
+    if (threadIdx.x != 0 || z >= end_) return;
+    Stage& to = shared_.stages[stage];
+    const unsigned bytes = sizeof(Stage) - (has_sink_ ? 0 : sizeof(Stage::sink));
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(arrival(stage)),
+                 "r"(bytes));
+    const auto copy = [&](void* tile, const CUtensorMap& tensor) {
+      asm volatile(
+          "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
+          "[%0], [%1, {%2, %3, %4}], [%5];" ::"r"(shared_address(tile)),
+          "l"(&tensor), "r"(corner_.x), "r"(corner_.y), "r"(z), "r"(arrival(stage)));
+    };
+    copy(to.rise, sources_.rise);
+    copy(to.heat, sources_.heat);
+    copy(to.codes, sources_.codes);
+    if (has_sink_) copy(to.sink, sources_.sink);
 #endif
   }
 
@@ -131,14 +130,11 @@ class TileCopies {
   __device__ void finish() const {}
 
  private:
-  __device__ int volumes() const { return Sources::kSink + has_sink_; }
   __device__ unsigned arrival(int stage) const { return shared_address(&shared_.arrivals[stage]); }
 
   Shared& shared_;
   const Sources& sources_;
   bool has_sink_;
-  /// The one that this warp asks for, if there are so many.
-  int volume_;
   int2 corner_;
   int end_;
   unsigned lap_ = 0;

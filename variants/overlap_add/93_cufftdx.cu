@@ -3,7 +3,6 @@
 #include <cufftdx.hpp>
 #include <map>
 
-#include "variants/overlap_add/parts/fft/points.cuh"
 #include "variants/overlap_add/parts/library_spectra.cuh"
 
 namespace overlap_add {
@@ -66,7 +65,7 @@ __global__ void __launch_bounds__(kGroup* kLength / kEach)
       const Complex* input = spectra + segment * args.sources * kLength + lane;
       const Complex* filter = filters + (branch + slot) * kLength + lane;
       for (Complex& point : points) point = {};
-#pragma unroll 4
+#pragma unroll 2
       for (int source = 0; source < args.sources; ++source) {
         for (int i = 0; i < kEach; ++i)
           points[i].add_product(filter[i * S::kLanes], input[i * S::kLanes]);
@@ -83,7 +82,7 @@ __global__ void __launch_bounds__(kGroup* kLength / kEach)
       const Complex* const from = workspace + thread % kGroup * S::kPitch + thread / kGroup;
       Complex* to = &outputs[start + thread / kGroup];
       for (int i = 0; i < kEach; ++i, to += S::kLanes * outputs.stride) {
-        if (window.has(i * S::kLanes)) store_once(to, from[i * S::kLanes]);
+        if (window.has(i * S::kLanes)) *to = from[i * S::kLanes];
       }
     }
   }

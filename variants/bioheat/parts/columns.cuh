@@ -13,24 +13,19 @@ inline Tiling column_tiling(const Grid& grid, const ladder::Card& card) {
   return {grid, quad_box(std::clamp(planes, 1, kTallest))};
 }
 
-/// Updates this thread's part of a box, and returns its highest temperature if that may be the
-/// hottest.
+/// Updates this thread's part of a box, and returns the highest that advance_quad does.
 __device__ inline float advance_column(const Step& step, const Body& body, const Tiling& tiling,
                                        unsigned box) {
   int3 at = tiling.voxel(box, kQuad);
   float hottest = -INFINITY;
   if (!step.grid.contains(at.x, at.y, at.z)) return hottest;
-  const float margin = step.margin();
   const auto beside = [&](int dx, int dy) {
     return load_voxels(step, body, at.x + dx, at.y + dy, at.z);
   };
   Voxels below = load_voxels(step, body, at.x, at.y, at.z - 1), centre = beside(0, 0);
   for (const int end = min(at.z + tiling.box.z, step.grid.nz); at.z < end; ++at.z) {
     const Voxels above = load_voxels(step, body, at.x, at.y, at.z + 1);
-    const Quad<float> next = advance_quad(step, body, at, below, centre, above, beside);
-    if (highest(next) > margin)
-      hottest =
-          fmaxf(hottest, highest(next + load_quad(step.base + step.grid.at(at.x, at.y, at.z))));
+    hottest = fmaxf(hottest, advance_quad(step, body, at, below, centre, above, beside));
     below = centre;
     centre = above;
   }

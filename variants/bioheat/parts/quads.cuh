@@ -36,17 +36,16 @@ __device__ Stencil<T> stencil_in(const Stencil<Voxels>& quads, Quad<T> Voxels::*
       {x + e < nx - 1 ? right : centre[e], (quads.after[1].*field)[e], (quads.after[2].*field)[e]}};
 }
 
-/// Stores and returns the next values of the quad at `at`. `beside` gives the quad at an offset in
-/// x and y within the same plane.
+/// Stores the next values of the quad at `at`, and returns their highest temperature if it may be
+/// the hottest. `beside` gives the quad at an offset in x and y within the same plane.
 template <class Beside>
-__device__ Quad<float> advance_quad(const Step& step, const Body& body, int3 at,
-                                    const Voxels& below, const Voxels& centre, const Voxels& above,
-                                    Beside beside) {
+__device__ float advance_quad(const Step& step, const Body& body, int3 at, const Voxels& below,
+                              const Voxels& centre, const Voxels& above, Beside beside) {
   const Stencil<Voxels> quads = {
       centre, {beside(-kQuad, 0), beside(0, -1), below}, {beside(kQuad, 0), beside(0, 1), above}};
   const std::int64_t i = step.grid.at(at.x, at.y, at.z);
   const Quad<float> heat = load_quad(step.heat + i);
-
+  const float margin = step.margin();
   Quad<float> next;
 #pragma unroll
   for (int e = 0; e < kQuad; ++e) {
@@ -58,7 +57,7 @@ __device__ Quad<float> advance_quad(const Step& step, const Body& body, int3 at,
     next[e] = at.x + e < nx ? advanced : centre.rise[e];
   }
   store_quad(step.next + i, next);
-  return next;
+  return highest(next) > margin ? highest(next + load_quad(step.base + i)) : -INFINITY;
 }
 
 /// The launcher of a kernel that takes one step and leaves `hottest` to a second kernel.

@@ -9,10 +9,13 @@
 
 namespace bioheat::fused {
 
-/// The tops are [column][warp][plane], with room to prefetch past the last.
-inline constexpr int kTopsAhead = 8;
-__host__ __device__ inline std::int64_t tops_per_warp(const Grid& grid) {
-  return std::int64_t{grid.nz} + kMostDepth + kUnroll + kTopsAhead;
+/// The tops of a column, by plane and warp.
+__host__ __device__ inline std::int64_t tops_per_column(const Grid& grid) {
+  return (std::int64_t{grid.nz} + kMostDepth + kUnroll) * kWarps;
+}
+
+__device__ inline float highest(const Patch& patch) {
+  return fmaxf(bioheat::highest(patch[0]), bioheat::highest(patch[1]));
 }
 
 class HottestVoxel {
@@ -20,55 +23,41 @@ class HottestVoxel {
   __device__ HottestVoxel(const Pass& pass, const Piece& piece, const OwnedVoxels& mine)
       : pass_(pass),
         mine_(mine),
-        tops_(pass.tops + (std::int64_t{piece.column} * kWarps + threadIdx.x / ladder::kWarpSize) *
-                              tops_per_warp(pass.step.grid)),
+        tops_(pass.tops + piece.column * tops_per_column(pass.step.grid) +
+              threadIdx.x / ladder::kWarpSize),
         hottest_(mine.any() ? fmaxf(*pass.step.hottest, -INFINITY) : INFINITY) {}
 
   /// Comes early in the work on plane `z`, so that the load has time.
-  __device__ void expect(int z) {
-    top_ = tops_[z];
-    prefetch(tops_ + z + kTopsAhead);
-  }
+  __device__ void expect(int z) { top_ = tops_[z * std::int64_t{kWarps}]; }
 
   /// Takes the wavefront's rises. In a closing pass it adds the base to the last.
   template <int kDepth>
   __device__ void track(int z, Patch (&rises)[kDepth]) {
     float most = -INFINITY;
-    for (const Patch& rise : rises) most = fmaxf(most, fmaxf(highest(rise[0]), highest(rise[1])));
+    for (const Patch& rise : rises) most = fmaxf(most, highest(rise));
     const bool may_be_hottest = __any_sync(ladder::kFullWarp, top_ + most > hottest_);
     if (!(may_be_hottest || pass_.first_on_base || pass_.closing)) return;
 
     constexpr int kAhead = 2;
-    Patch bases[kDepth];
-    for (int level = 0; level < kDepth; ++level)
-      bases[level] = mine_.load(pass_.step.base, z - 1 - level);
     mine_.prefetch(pass_.step.base, z + kAhead);
-    if (pass_.first_on_base) note_top(z, bases);
-    float hottest[kRows] = {-INFINITY, -INFINITY};
+    float top = -INFINITY;
+#pragma unroll
     for (int level = 0; level < kDepth; ++level) {
-      for (int row = 0; row < kRows; ++row) {
-        const Quad<float> sum = bases[level][row] + rises[level][row];
-        if (mine_.has_plane(z - 1 - level)) hottest[row] = fmaxf(hottest[row], highest(sum));
-        if (level == kDepth - 1 && pass_.closing) rises[level][row] = sum;
-      }
+      Patch sum = mine_.load(pass_.step.base, z - 1 - level);
+      top = fmaxf(top, highest(sum));
+      for (int row = 0; row < kRows; ++row) sum[row] = sum[row] + rises[level][row];
+      if (mine_.has_plane(z - 1 - level)) hottest_ = fmaxf(hottest_, highest(sum));
+      if (level == kDepth - 1 && pass_.closing) rises[level] = sum;
     }
-    hottest_ = fmaxf(hottest_, mine_.highest(hottest));
+    if (!pass_.first_on_base) return;
+    hottest_ = fmaxf(hottest_, top);
+    top = highest_in_warp(top);
+    if (threadIdx.x % ladder::kWarpSize == 0) tops_[z * std::int64_t{kWarps}] = top;
   }
 
   __device__ void report() const { report_hottest(pass_.step, mine_.any() ? hottest_ : -INFINITY); }
 
  private:
-  template <int kDepth>
-  __device__ void note_top(int z, const Patch (&bases)[kDepth]) {
-    float by_row[kRows] = {-INFINITY, -INFINITY};
-    for (const Patch& base : bases) {
-      for (int row = 0; row < kRows; ++row) by_row[row] = fmaxf(by_row[row], highest(base[row]));
-    }
-    const float top = highest_in_warp(mine_.highest(by_row));
-    hottest_ = fmaxf(hottest_, top);
-    if (threadIdx.x % ladder::kWarpSize == 0) tops_[z] = top;
-  }
-
   const Pass& pass_;
   const OwnedVoxels& mine_;
   float* tops_;

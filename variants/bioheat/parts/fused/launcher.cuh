@@ -126,7 +126,7 @@ class Passes {
     };
     const std::vector<Piece> columns = columns_of(layout_.grid, {kTileWidth, kTileHeight, depth_});
     tops_ = ladder::DeviceBuffer<float>(
-        std::vector<float>(columns.size() * kWarps * tops_per_warp(layout_.grid)));
+        std::vector<float>(columns.size() * tops_per_column(layout_.grid)));
     all_pieces_ = upload(columns);
     free_pieces_ =
         upload(options.trim != nullptr ? options.trim(columns, shapes, layout_) : columns);

@@ -9,46 +9,45 @@ class OwnedVoxels {
  public:
   __device__ OwnedVoxels(const Piece& piece, const Grid& grid) : grid_(grid), planes_(piece.z) {
     const auto [x, y] = patch_corner(piece);
+    offset_ = grid.pitch * y + x;
     for (int row = 0; row < kRows; ++row)
       owned_[row] = piece.x.contains(x) && piece.y.contains(y + row);
-    offset_ = any() ? grid.pitch * y + x : 0;
-    next_row_ = owned_[1] ? grid.pitch : 0;
   }
 
   __device__ bool any() const { return owned_[0] || owned_[1]; }
   __device__ bool has_plane(int z) const { return planes_.contains(z); }
 
-  /// The higher of two rows' values, if they are this thread's.
-  __device__ float highest(const float (&by_row)[kRows]) const {
-    return fmaxf(owned_[0] ? by_row[0] : -INFINITY, owned_[1] ? by_row[1] : -INFINITY);
-  }
-
   __device__ void store(float* volume, int z, const Patch& patch) const {
-    float* const first = volume + grid_.at(0, 0, z) + offset_;
+    float* const plane = volume + grid_.at(0, 0, z);
     for (int row = 0; row < kRows; ++row) {
-      if (owned_[row] && has_plane(z)) store_quad(first + row * next_row_, patch[row]);
+      if (owned_[row] && has_plane(z)) store_quad(plane + offset_ + row * grid_.pitch, patch[row]);
     }
   }
 
-  /// Of the nearest plane to `z`. A row that is not this thread's gets some other values.
+  /// The nearest plane to `z`, with minus infinity for a row that is another thread's.
   __device__ Patch load(const float* volume, int z) const {
-    const float* const first = nearest(volume, z);
-    return {load_quad(first), load_quad(first + next_row_)};
+    Patch patch;
+    for (int row = 0; row < kRows; ++row) {
+      patch[row] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
+      if (owned_[row]) patch[row] = load_quad(nearest(volume, z, row));
+    }
+    return patch;
   }
 
   __device__ void prefetch(const float* volume, int z) const {
-    fused::prefetch(nearest(volume, z) + threadIdx.x % kRows * next_row_);
+    for (int row = 0; row < kRows; ++row) {
+      if (owned_[row]) fused::prefetch(nearest(volume, z, row));
+    }
   }
 
  private:
-  __device__ const float* nearest(const float* volume, int z) const {
-    return volume + grid_.at(0, 0, min(max(z, 0), grid_.nz - 1)) + offset_;
+  __device__ const float* nearest(const float* volume, int z, int row) const {
+    return volume + grid_.at(0, 0, min(max(z, 0), grid_.nz - 1)) + offset_ + row * grid_.pitch;
   }
 
   const Grid& grid_;
   Span planes_;
   int offset_;
-  int next_row_;
   bool owned_[kRows];
 };
 

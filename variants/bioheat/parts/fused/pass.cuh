@@ -109,8 +109,8 @@ struct Stage {
 
   Quad<float> rise[kQuads];
   Quad<float> heat[kQuads];
-  Codes codes[kQuads];
   Quad<float> sink[kQuads];
+  Codes codes[kQuads];
 };
 
 /// The first voxel of this thread's patch within a plane.
