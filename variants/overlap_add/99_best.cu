@@ -8,8 +8,8 @@ namespace {
 using ladder::Card;
 
 std::string name_of(Method method) {
-  constexpr const char* kNames[] = {"warp_reduction", "fused_fft",        "kept_spectra",
-                                    "shared_spectra", "resident_filters", "split_terms"};
+  constexpr const char* kNames[] = {"warp_reduction", "fused_fft", "kept_spectra", "shared_spectra",
+                                    "resident_filters"};
   return kNames[static_cast<int>(method)];
 }
 
@@ -33,8 +33,6 @@ Launcher prepare(const Args& shapes, const Card& card, Method method) {
       return shared_spectra(shapes);
     case Method::resident_filters:
       return resident_filters(shapes, card);
-    case Method::split_terms:
-      return split_terms(shapes);
     default:
       return warp_reduction(shapes);
   }
@@ -66,7 +64,7 @@ const ladder::AddBest<Args> variant(
      .change = "picks by shape",
      .sources = with_fused_fft({"09_warp_reduction.cu", "10_fused_fft.cu", "11_kept_spectra.cu",
                                 "12_shared_spectra.cu", "13_resident_filters.cu",
-                                "14_fitted_tile.cu", "15_long_segments.cu", "16_split_terms.cu",
+                                "14_fitted_tile.cu", "15_long_segments.cu",
                                 "parts/fft/long_plan.hpp", "parts/fft/passes.hpp",
                                 "parts/shuffle_sum.cuh", "parts/tiling.hpp"})},
     methods, cpu_threads, cpu_seconds);

@@ -115,19 +115,6 @@ double estimate(const Sizes& sizes, const Card& card, Method method) {
            kernel_time(card, groups * sizes.frames, 8, block, traffic.inputs() + traffic.outputs());
   }
 
-  if (method == Method::split_terms) {
-    const SplitTerms split(sizes);
-    const double lanes = std::min<double>(SplitTerms::kThreads, 1.0 * sizes.sources * split.runs) /
-                         SplitTerms::kThreads;
-    const Cost run = step_cost(card, "overlap_add.split_run");
-    const Cost block =
-        step_cost(card, "overlap_add.split") +
-        Cost{run.busy * lanes, run.wait} * static_cast<double>(split.runs_each(sizes));
-    return cost(card, "overlap_add.launch") +
-           kernel_time(card, static_cast<double>(split.blocks(sizes)), 2, block,
-                       traffic.inputs() + traffic.outputs() + traffic.taps());
-  }
-
   const Segments segments(sizes);
   const double rows = segments.rows, tiles = pieces(segments.count, kTileSegments);
   const double spectrum = sizeof(Complex) * kPoints;
@@ -270,17 +257,12 @@ double estimate(const Sizes& sizes, const Card& card, const LongPlan& plan) {
 }
 
 std::vector<Estimate<Method>> rank_methods(const Sizes& sizes, const Card& card) {
+  std::vector methods{Method::warp_reduction};
   const std::int64_t rows = Segments(sizes).rows;
-  const std::pair<Method, bool> all[] = {
-      {Method::warp_reduction, true},
-      {Method::split_terms, SplitTerms(sizes).is_accurate(sizes)},
-      {Method::kept_spectra, rows <= kBatchRows},
-      {Method::fused_fft, rows <= kMostTerms},
-      {Method::shared_spectra, rows <= kMostTerms},
-      {Method::resident_filters, rows <= kMostTerms}};
-  std::vector<Method> methods;
-  for (const auto& [method, serves] : all) {
-    if (serves) methods.push_back(method);
+  if (rows <= kBatchRows) methods.push_back(Method::kept_spectra);
+  if (rows <= kMostTerms) {
+    methods.insert(methods.end(),
+                   {Method::fused_fft, Method::shared_spectra, Method::resident_filters});
   }
   return ranked(sizes, card, methods);
 }

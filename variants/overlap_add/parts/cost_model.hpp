@@ -16,14 +16,7 @@ struct Estimate {
 };
 
 /// The variants that have nothing to choose.
-enum class Method {
-  warp_reduction,
-  fused_fft,
-  kept_spectra,
-  shared_spectra,
-  resident_filters,
-  split_terms
-};
+enum class Method { warp_reduction, fused_fft, kept_spectra, shared_spectra, resident_filters };
 
 double estimate(const Sizes& sizes, const ladder::Card& card, Method method);
 double estimate(const Sizes& sizes, const ladder::Card& card, const Tiling& tiling);

@@ -1,4 +1,4 @@
-// How `fitted_tile` and `split_terms` share out the sum among blocks and threads.
+// How `fitted_tile` shares out the sum among blocks and threads, and what a block stages at a time.
 #pragma once
 
 #include <algorithm>
@@ -72,33 +72,6 @@ struct Tiling {
     const std::int64_t meeting = std::min<std::int64_t>(sizes.delays, sizes.D);
     return ceil_div(meeting * sizes.sources, slices) <= kMostTerms;
   }
-};
-
-/// How the threads of `split_terms` share the terms of a block's outputs.
-struct SplitTerms {
-  static constexpr int kThreads = 512, kBranches = 2, kFrames = 4;
-  /// The delays that a thread takes at a time.
-  static constexpr int kRun = 4;
-
-  /// The threads that share the sources, and those that share the runs.
-  int across, along;
-  int runs, pairs;
-
-  explicit SplitTerms(const Sizes& sizes)
-      : across(even_piece(sizes.sources, kThreads)),
-        along(kThreads / across),
-        runs(static_cast<int>(ceil_div(sizes.delays, kRun))),
-        pairs(static_cast<int>(ceil_div(sizes.branches, kBranches))) {}
-
-  std::int64_t blocks(const Sizes& sizes) const { return ceil_div(sizes.frames, kFrames) * pairs; }
-
-  /// The most that a thread takes.
-  std::int64_t runs_each(const Sizes& sizes) const {
-    const std::int64_t meeting =
-        std::min<std::int64_t>(runs, ceil_div(sizes.D + kFrames, kRun) + 1);
-    return ceil_div(sizes.sources, across) * ceil_div(meeting, along);
-  }
-  bool is_accurate(const Sizes& sizes) const { return kRun * runs_each(sizes) <= kMostTerms; }
 };
 
 }  // namespace overlap_add

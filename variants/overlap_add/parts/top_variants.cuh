@@ -11,8 +11,6 @@ namespace overlap_add {
 /// Gives each frame of a group `warps` warps; 0 picks by the number of delays.
 Launcher warp_reduction(const Args& shapes, int warps = 0);
 
-Launcher split_terms(const Args& shapes);
-
 Launcher fused_fft(const Args& shapes);
 
 /// Needs the rows of a tile to fit one batch of transforms.
