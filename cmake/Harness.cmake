@@ -39,8 +39,11 @@ function(_ladder_add_cuda gpu)
   # The newest that every supported nvcc has, and so the limit for any header that a .cu file includes.
   target_compile_features(ladder_core PUBLIC cuda_std_20)
   # CMake adds the library folders of nvcc's older GCC, whose libstdc++ must not be the one linked.
-  list(TRANSFORM CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE own_runtime)
-  target_link_options(ladder_core INTERFACE ${own_runtime})
+  foreach(folder IN LISTS CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    if(EXISTS ${folder}/libstdc++.so)
+      target_link_options(ladder_core INTERFACE -L${folder})
+    endif()
+  endforeach()
   target_link_libraries(ladder_core PUBLIC CUDA::cudart_static)
   target_sources(ladder_gpu PRIVATE ${gpu}/cuda_gpu.cu ${gpu}/ceilings.cu ${gpu}/check_kernels.cu
                  ${gpu}/device_settings.cpp ${gpu}/sensors.cpp ${gpu}/poisoned_malloc.cpp

@@ -27,6 +27,8 @@ endif()
 if(LADDER_CUDA)
   _ladder_choose_architectures()
   enable_language(CUDA)
+  # FindCUDAToolkit would prefer another toolkit's runtime in a system folder to this nvcc's own.
+  find_library(CUDA_CUDART cudart PATHS ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
   find_package(CUDAToolkit REQUIRED GLOBAL)
 endif()
 
